@@ -1,0 +1,126 @@
+"""The joints that each sensor reports, in its own order, and how they link up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from stature.skeleton.joints import Bone, Joint, Side, both_sides, sided
+
+_ARM = ("shoulder", "elbow", "wrist", "hand")
+_LEG = ("hip", "knee", "ankle", "foot")
+
+_CHAINS = (
+    (Joint.HIP_CENTER, Joint.SPINE, Joint.CHEST, Joint.SHOULDER_CENTER, Joint.NECK, Joint.HEAD),
+    (Joint.HEAD, Joint.NOSE),
+    *((Joint.HEAD, eye_or_ear) for eye_or_ear in both_sides("eye", "ear")),
+    *((Joint.SHOULDER_CENTER, *sided(side, "clavicle", *_ARM, "hand_tip")) for side in Side),
+    *(sided(side, "wrist", "thumb") for side in Side),
+    *((Joint.HIP_CENTER, *sided(side, *_LEG)) for side in Side),
+)
+_PARENTS = {child: parent for chain in _CHAINS for parent, child in pairwise(chain)}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One tracker's idea of a skeleton.
+
+    Trackers put joints of the same name in different places, so recordings of different layouts
+    are never compared.
+    """
+
+    name: str
+    title: str
+    joints: tuple[Joint, ...]
+
+    def skeleton(self, joints: Iterable[Joint] | None = None) -> "Skeleton":
+        """This layout with those of `joints` that it has; with all of its own by default."""
+        wanted = set(self.joints if joints is None else joints)
+        return Skeleton(self, tuple(joint for joint in self.joints if joint in wanted))
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """A layout and those of its joints that a recording holds, in the layout's order."""
+
+    layout: Layout
+    joints: tuple[Joint, ...]
+
+    @cached_property
+    def index(self) -> dict[Joint, int]:
+        return {joint: index for index, joint in enumerate(self.joints)}
+
+    @cached_property
+    def bones(self) -> tuple[Bone, ...]:
+        """Each joint linked to the nearest one that is present on its way to the hips."""
+        trunk = next((joint for joint in _CHAINS[0] if joint in self.index), self.joints[0])
+        bones = []
+        for joint in self.joints:
+            parent = _PARENTS.get(joint)
+            while parent is not None and parent not in self.index:
+                parent = _PARENTS.get(parent)
+            if joint is not trunk:
+                bones.append((parent or trunk, joint))
+        return tuple(bones)
+
+    @property
+    def title(self) -> str:
+        if self.joints == self.layout.joints:
+            return self.layout.title
+        return f"{self.layout.title} ({len(self.joints)} of {len(self.layout.joints)} joints)"
+
+    def missing(self, joints: Iterable[Joint]) -> list[Joint]:
+        return [joint for joint in dict.fromkeys(joints) if joint not in self.index]
+
+
+KINECT_V1 = Layout(
+    "kinect-v1",
+    "Kinect v1",
+    (
+        *(Joint.HIP_CENTER, Joint.SPINE, Joint.SHOULDER_CENTER, Joint.HEAD),
+        *both_sides(*_ARM),
+        *both_sides(*_LEG),
+    ),
+)
+
+# SpineBase is the hip centre, SpineMid the spine and SpineShoulder the shoulder centre.
+KINECT_V2 = Layout(
+    "kinect-v2",
+    "Kinect v2",
+    (
+        *(Joint.HIP_CENTER, Joint.SPINE, Joint.NECK, Joint.HEAD),
+        *both_sides(*_ARM),
+        *both_sides(*_LEG),
+        Joint.SHOULDER_CENTER,
+        *both_sides("hand_tip", "thumb"),
+    ),
+)
+
+# Its "neck" lies between the shoulders, and its "spine navel" is the spine.
+AZURE = Layout(
+    "azure",
+    "Azure Kinect",
+    (
+        *(Joint.HIP_CENTER, Joint.SPINE, Joint.CHEST, Joint.SHOULDER_CENTER),
+        *both_sides("clavicle", *_ARM, "hand_tip", "thumb"),
+        *both_sides(*_LEG),
+        *(Joint.HEAD, Joint.NOSE),
+        *both_sides("eye", "ear"),
+    ),
+)
+
+# Its "neck" lies between the shoulders and its "torso" is the spine. Its "hands" and "feet" end
+# the forearms and shanks, so they stand for wrists and ankles.
+OPENNI = Layout(
+    "openni",
+    "OpenNI",
+    (
+        *(Joint.HEAD, Joint.SHOULDER_CENTER, Joint.SPINE),
+        *both_sides("shoulder", "elbow"),
+        *both_sides("hip", "knee"),
+        *both_sides("wrist"),
+        *both_sides("ankle"),
+    ),
+)
+
+LAYOUTS = {layout.name: layout for layout in (KINECT_V1, KINECT_V2, AZURE, OPENNI)}
