@@ -1,0 +1,171 @@
+"""Finding recordings among files, folders and zip archives."""
+
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath, PurePosixPath
+
+from stature.errors import FileError, StatureError
+from stature.formats import limits
+from stature.formats.options import AUTOMATIC, ReadOptions
+from stature.formats.reading import parse_recordings
+from stature.skeleton import Recording
+
+_CLUTTER = re.compile(
+    r"""^(\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|(read_?me|licen[cs]e|copying)([^a-z]|$))
+    | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|avi|mp4|mkv|mov|xef|py|m)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class RecordingFile:
+    """A file that may hold recordings, on disk or inside a zip archive.
+
+    Attributes:
+        location: The file on disk; the archive, for one of its members.
+        member: The name within the archive.
+        fault: Why it cannot be read, where the search for files already showed that.
+    """
+
+    location: Path
+    member: str | None = None
+    fault: str | None = None
+
+    @property
+    def path(self) -> Path:
+        """The name to show to users. Nothing is ever unpacked to it."""
+        return self.location.joinpath(*_member_path(self.member or "").parts)
+
+    def read(self, options: ReadOptions = AUTOMATIC) -> list[Recording]:
+        """One recording per body, in order of appearance.
+
+        Raises:
+            AmbiguousFileError: If anatomy leaves a doubt that `options` does not settle.
+            FileError: If the file cannot be read for any other reason.
+        """
+        with _blamed_on(self.path):
+            return parse_recordings(self._content(), self.path, options)
+
+    def person(self, pattern: str | None = None) -> str:
+        """Whose recording this is: the name of its folder, or a part of its own name.
+
+        Args:
+            pattern: The file's name with ``{person}`` in place of the person's, such as
+                ``{person}_*``. A ``*`` stands for any text, and a ``?`` for any one character.
+        """
+        if pattern is None:
+            folder = Path(os.path.abspath(self.path)).parent  # noqa: PTH100 (links keep their name)
+            at_top_of_archive = self.member is not None and self.path.parent == self.location
+            name = folder.stem if at_top_of_archive else folder.name
+            if not name.strip():
+                raise FileError(self.path, "it lies in no folder that could name the person")
+            return name.strip()
+        if pattern.count("{person}") != 1:
+            raise FileError(self.path, f"the pattern {pattern} must hold {{person}} once")
+        before, after = (
+            re.escape(part).replace(r"\*", ".*?").replace(r"\?", ".")
+            for part in pattern.split("{person}")
+        )
+        for name in (self.path.stem, self.path.name):
+            match = re.fullmatch(f"{before}(.+?){after}", name, re.IGNORECASE)
+            if match and match[1].strip():
+                return match[1].strip()
+        raise FileError(self.path, f"its name does not fit the pattern {pattern}")
+
+    def _content(self) -> bytes:
+        if self.fault:
+            raise StatureError(self.fault)
+        status = self.location.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise StatureError("it is not an ordinary file")
+        if self.member is None:
+            limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
+            return self.location.read_bytes()
+        with zipfile.ZipFile(self.location) as archive:
+            entry = archive.getinfo(self.member)
+            limits.check_size(entry.file_size, limits.MAX_FILE_BYTES, "unpacks to")
+            if entry.flag_bits & 1:
+                raise StatureError("it is protected by a password; unpack the archive first")
+            with archive.open(entry) as stream:
+                return stream.read(entry.file_size)
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[RecordingFile]:
+    """The files that `paths` name or hold, with those of each folder or zip in natural order.
+
+    Never raises: a path that yields nothing gives one entry, whose `read` says why.
+    """
+    files = []
+    for path in map(Path, paths):
+        files += list(_search(path)) or [RecordingFile(path, fault="it holds no recordings")]
+    return files
+
+
+def read_recordings(
+    path: str | os.PathLike[str], options: ReadOptions = AUTOMATIC
+) -> list[Recording]:
+    """The recordings in one file, one per body. See `RecordingFile.read`."""
+    return RecordingFile(Path(path)).read(options)
+
+
+def _search(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[RecordingFile]:
+    try:
+        with _blamed_on(path):
+            if path.is_dir():
+                # A link to a folder further up would lead round in a circle.
+                if (folder := path.resolve()) not in above:
+                    for child in sorted(path.iterdir(), key=_natural_order):
+                        if not _CLUTTER.search(child.name):
+                            yield from _search(child, above | {folder})
+            elif path.suffix.lower() == ".zip" and path.is_file():
+                yield from (RecordingFile(path, member) for member in _members(path))
+            else:
+                yield RecordingFile(path)
+    except FileError as error:
+        yield RecordingFile(path, fault=error.cause)
+
+
+def _members(path: Path) -> list[str]:
+    with zipfile.ZipFile(path) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    limits.check_count(len(entries), limits.MAX_ARCHIVE_FILES, "files")
+    unpacked = sum(entry.file_size for entry in entries)
+    limits.check_size(unpacked, limits.MAX_ARCHIVE_BYTES, "unpacks to")
+    members = {entry.filename: _member_path(entry.filename) for entry in entries}
+    wanted = [name for name in members if not any(map(_CLUTTER.search, members[name].parts))]
+    return sorted(wanted, key=lambda name: _natural_order(members[name]))
+
+
+def _member_path(member: str) -> PurePosixPath:
+    return PurePosixPath(*(part for part in re.split(r"[/\\]", member) if part != ".."))
+
+
+def _natural_order(path: PurePath) -> list[list[str | int]]:
+    """A key that puts ``walk2`` before ``walk10``."""
+    return [
+        [int(run) if odd % 2 else run for odd, run in enumerate(re.split(r"(\d{1,18})", part))]
+        for part in map(str.casefold, path.parts)
+    ]
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """Turn what can go wrong with a file into an error that names it."""
+    try:
+        yield
+    except FileError:
+        raise
+    except StatureError as error:
+        raise FileError(path, str(error)) from error
+    except FileNotFoundError as error:
+        raise FileError(path, "there is no such file or folder") from error
+    except OSError as error:
+        raise FileError(path, f"it cannot be read: {error.strerror or error}".lower()) from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise FileError(path, f"the zip archive is damaged or unusual ({error})") from error

@@ -1,0 +1,24 @@
+"""The largest input that is read. An hour at 30 Hz is 108,000 frames and 50 to 250 MB of text."""
+
+from stature.errors import StatureError
+
+MEGABYTE = 10**6
+
+MAX_FILE_BYTES = 1000 * MEGABYTE
+MAX_FRAMES = 1_000_000
+MAX_BODIES = 200
+MAX_COLUMNS = 5000
+MAX_ARCHIVE_BYTES = 20_000 * MEGABYTE
+MAX_ARCHIVE_FILES = 100_000
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise StatureError(f"it holds {count:,} {things}; the limit is {limit:,}")
+
+
+def check_size(size: int, limit: int, verb: str = "takes") -> None:
+    if size > limit:
+        raise StatureError(
+            f"it {verb} {size / MEGABYTE:,.0f} MB; the limit is {limit / MEGABYTE:,.0f} MB"
+        )

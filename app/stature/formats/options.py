@@ -1,0 +1,77 @@
+"""What a user can tell a reader that the file itself does not say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import PurePath
+
+from stature.errors import FileError
+from stature.skeleton import Layout
+
+
+class Units(StrEnum):
+    METRES = "m"
+    CENTIMETRES = "cm"
+    MILLIMETRES = "mm"
+
+    @property
+    def per_metre(self) -> int:
+        return {"m": 1, "cm": 100, "mm": 1000}[self]
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class UpAxis(StrEnum):
+    """The file's axis that points from the feet to the head."""
+
+    Y = "y"
+    Z = "z"
+    X = "x"
+    MINUS_Y = "-y"
+    MINUS_Z = "-z"
+    MINUS_X = "-x"
+
+
+class JointOrder(StrEnum):
+    """The order of the joints in a file that does not name them."""
+
+    KINECT_V1 = "kinect-v1"
+    KINECT_V2 = "kinect-v2"
+    AZURE = "azure"
+    OPENNI = "openni"
+    NITE = "nite"
+    MSR_ACTION3D = "msr-action3d"
+    UTD_MHAD = "utd-mhad"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each option that is left as None is settled from the file and from anatomy.
+
+    Attributes:
+        frame_rate: Frames per second. It replaces the file's own clock.
+    """
+
+    layout: Layout | None = None
+    units: Units | None = None
+    up: UpAxis | None = None
+    frame_rate: float | None = None
+    joint_order: JointOrder | None = None
+
+
+AUTOMATIC = ReadOptions()
+
+
+class AmbiguousFileError(FileError):
+    """A file that can be read in several ways, between which anatomy cannot decide.
+
+    Attributes:
+        candidates: Options that each answer the question, the likeliest first.
+    """
+
+    def __init__(self, path: PurePath | str, cause: str, candidates: Sequence[ReadOptions]) -> None:
+        super().__init__(path, cause)
+        self.candidates = tuple(candidates)
+        self.args = (path, cause, self.candidates)
