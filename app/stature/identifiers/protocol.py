@@ -1,0 +1,131 @@
+"""What every identification method offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from stature.arrays import Floats, Integers
+from stature.child import run_in_child
+from stature.errors import InsufficientDataError
+from stature.features import Extractor, Sample
+from stature.progress import Progress, silent
+from stature.skeleton import Skeleton
+from stature.skeleton.joints import list_joints
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Samples of one skeleton, and the id of the person in each, shape (samples,)."""
+
+    samples: Sequence[Sample]
+    labels: Integers
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.samples[0].skeleton
+
+    @property
+    def people(self) -> Integers:
+        """The distinct ids, in rising order."""
+        return np.unique(self.labels)
+
+    @property
+    def classes(self) -> Integers:
+        """Each sample's position in `people`."""
+        return np.searchsorted(self.people, self.labels)
+
+    def stack(self, extractor: Extractor, key: str) -> Floats:
+        """One array of equal shape from every sample, along a new first axis."""
+        return np.stack([sample[extractor][key] for sample in self.samples])
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """How well one sample fits each enrolled person. Scores rank; they never name anyone.
+
+    Attributes:
+        people: Person ids, shape (people,).
+        values: From 0 to 1, higher for a better fit, shape (people,).
+        windows: The same per window of time, shape (windows, people), if the method has windows.
+        evidence: The method's own account of the scores. An array of shape (people,) holds a
+            figure for each person; anything else is one plain number or text.
+    """
+
+    people: Integers
+    values: Floats
+    windows: Floats | None = None
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def order(self) -> Integers:
+        """Positions in `people`, best first."""
+        return np.argsort(-self.values, kind="stable")
+
+    @property
+    def best(self) -> int:
+        return int(self.people[np.argmax(self.values)])
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    """What a method learned. It scores with NumPy alone.
+
+    Fields are arrays, plain values, dataclasses of such or tuples of them, so that `storage` can
+    keep a model without pickling it.
+    """
+
+    people: Integers
+
+    @abstractmethod
+    def score(self, sample: Sample) -> Scores:
+        """Raises `InsufficientDataError` if the sample holds too little for this method."""
+
+
+@dataclass(frozen=True)
+class Identifier(ABC):
+    """A method. Its fields, each made with `setting`, are its settings."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    """What it does, in words for lab staff."""
+    model_type: ClassVar[type[Model]]
+    fewest_people: ClassVar[int] = 2
+    slow: ClassVar[bool] = False
+    """Whether fitting takes long or needs heavy imports, and so belongs in a child process."""
+
+    @property
+    @abstractmethod
+    def extractors(self) -> tuple[Extractor, ...]:
+        """The features that `fit` reads from its samples."""
+
+    @abstractmethod
+    def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> Model:
+        """Learn from samples that passed `check`. The same seed gives the same model."""
+
+    def check(self, skeleton: Skeleton, people: int) -> None:
+        """Raise `InsufficientDataError`, with the reason, if this method cannot run."""
+        needed = (joint for extractor in self.extractors for joint in extractor.joints)
+        if missing := skeleton.missing(needed):
+            raise InsufficientDataError(
+                f"{self.name} needs joints that {skeleton.title} lacks: {list_joints(missing)}"
+            )
+        if people < self.fewest_people:
+            raise InsufficientDataError(
+                f"{self.name} needs at least {self.fewest_people} people with "
+                f"{skeleton.layout.title} recordings, and there {'is' if people == 1 else 'are'} "
+                f"{people}"
+            )
+
+    def train(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> Model:
+        """Check and fit, in a child process if the method is slow."""
+        self.check(data.skeleton, len(data.people))
+        if not self.slow:
+            return self.fit(data, seed, progress)
+        samples = [sample.reduced_to(self.extractors) for sample in data.samples]
+        work = partial(self.fit, replace(data, samples=samples), seed)
+        return run_in_child(work, f"Training {self.name}", progress)

@@ -1,0 +1,79 @@
+"""What every method promises."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from stature.errors import InsufficientDataError, StatureError
+from stature.features import Sample
+from stature.identifiers import METHODS, make_identifier
+from stature.identifiers.settings import changed_settings, configure, list_settings, show_value
+from stature.identifiers.storage import from_arrays, to_arrays
+from stature.skeleton import KINECT_V2
+from tests.simulated import training_set, walk
+
+PEOPLE = (3, 5, 8, 13)
+
+every_method = pytest.mark.parametrize("method", METHODS)
+
+
+@cache
+def fitted(method):
+    return METHODS[method].fit(training_set(PEOPLE), seed=1)
+
+
+@every_method
+def test_a_new_walk_ranks_its_walker_first(method):
+    for person in PEOPLE:
+        scores = fitted(method).score(Sample.of(walk(person, take=9)))
+        assert scores.best == scores.people[scores.order[0]] == person
+        assert sorted(scores.people) == list(PEOPLE)
+        assert ((scores.values >= 0) & (scores.values <= 1)).all()
+
+
+@every_method
+def test_a_stored_model_scores_the_same(method):
+    arrays = to_arrays(fitted(method))
+    assert not any(array.dtype.hasobject for array in arrays.values())
+    restored = from_arrays(METHODS[method].model_type, arrays)
+    probe = Sample.of(walk(3, take=9))
+    assert np.array_equal(restored.score(probe).values, fitted(method).score(probe).values)
+
+
+@every_method
+def test_stored_features_and_the_seed_decide_the_model(method):
+    identifier, data = METHODS[method], training_set(PEOPLE)
+    stored = [sample.reduced_to(identifier.extractors) for sample in data.samples]
+    again = identifier.fit(type(data)(stored, data.labels), seed=1)
+    probe = Sample.of(walk(5, take=9))
+    assert np.array_equal(again.score(probe).values, fitted(method).score(probe).values)
+
+
+@every_method
+def test_too_few_people_is_explained(method):
+    identifier = METHODS[method]
+    with pytest.raises(InsufficientDataError, match="at least"):
+        identifier.check(KINECT_V2.skeleton(), identifier.fewest_people - 1)
+
+
+@every_method
+def test_default_settings_read_back_from_their_text(method):
+    settings = list_settings(METHODS[method])
+    shown = {name: show_value(each.default) for name, each in settings.items()}
+    assert changed_settings(configure(METHODS[method], shown)) == {}
+
+
+@pytest.mark.parametrize(
+    ("method", "settings", "message"),
+    [
+        ("nope", {}, "no method 'nope'"),
+        ("knn", {"depth": "1"}, "no setting 'depth'"),
+        ("knn", {"k": "0"}, "whole number from 1 to 50"),
+        ("knn", {"k": "1.5"}, "whole number"),
+        ("knn", {"metric": "cosine"}, "cityblock, euclidean, or auto"),
+    ],
+)
+def test_bad_settings_say_what_is_allowed(method, settings, message):
+    with pytest.raises(StatureError, match=message):
+        make_identifier(method, settings)

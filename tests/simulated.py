@@ -1,0 +1,22 @@
+"""Generated people and walks, shared between tests."""
+
+from functools import cache
+
+import numpy as np
+
+from stature.features import Sample
+from stature.identifiers import TrainingSet
+from stature.skeleton import KINECT_V2
+from stature.skeleton.simulation import Walker
+
+
+@cache
+def walk(person, take=1, seconds=5.0, layout=KINECT_V2):
+    return Walker.numbered(person).walk(take, seconds=seconds, layout=layout)
+
+
+def training_set(people, takes=(1, 2, 3), **options):
+    """The walkers' numbers serve as person ids."""
+    pairs = [(person, take) for person in people for take in takes]
+    samples = [Sample.of(walk(person, take, **options)) for person, take in pairs]
+    return TrainingSet(samples, np.array([person for person, _ in pairs]))
