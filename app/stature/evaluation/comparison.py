@@ -1,0 +1,128 @@
+"""Running methods over the folds of a split."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from time import perf_counter
+
+from stature.child import run_in_child
+from stature.errors import InsufficientDataError, StatureError
+from stature.evaluation.dataset import training_set
+from stature.evaluation.folds import Split
+from stature.evaluation.results import Failure, Result, Trial
+from stature.identifiers import Identifier, Model, TrainingSet, make_identifier
+from stature.identifiers.settings import Value, configure, list_settings
+from stature.progress import Progress, Step, counted, silent
+from stature.skeleton.quality import check_identifiable
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    identifier: Identifier
+    models: list[Model]
+    seconds: float
+
+
+def sweep(methods: Sequence[str], values: Mapping[str, Sequence[Value]]) -> list[Identifier]:
+    """Each method with every combination of the values, for those settings that it has."""
+    values = {key.strip().lower().replace("-", "_"): each for key, each in values.items()}
+    bases = [make_identifier(method) for method in methods]
+    known = {name for base in bases for name in list_settings(base)}
+    identifiers = []
+    for base in bases:
+        # A setting that no method has stays in, for `configure` to refuse.
+        others = known - set(list_settings(base))
+        own = {key: each for key, each in values.items() if key not in others}
+        for combination in product(*own.values()):
+            identifiers.append(configure(base, dict(zip(own, combination, strict=True))))
+    return list(dict.fromkeys(identifiers))
+
+
+def compare(
+    split: Split,
+    identifiers: Sequence[Identifier],
+    *,
+    seconds: float | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> list[Result | Failure]:
+    """Train each method on every fold and score the walks held out; one outcome per method.
+
+    All slow methods are fitted in one child process. Scoring happens here, as it does in use.
+
+    Args:
+        seconds: Score only the start of each tested walk. Training always sees whole walks.
+    """
+    people = len({walk.person for walk in split.dataset.walks})
+    outcomes: dict[Identifier, Result | Failure] = {}
+    for identifier in identifiers:
+        try:
+            identifier.check(split.dataset.skeleton, people)
+        except StatureError as error:
+            outcomes[identifier] = Failure(identifier, str(error))
+
+    runnable = [each for each in identifiers if each not in outcomes]
+    for slow in (False, True):
+        if batch := [each for each in runnable if each.slow == slow]:
+            work = partial(_fit_all, batch, _training_sets(split, batch, progress), seed)
+            try:
+                fits = run_in_child(work, "Training", progress) if slow else work(progress)
+            except StatureError as error:
+                fits = [Failure(each, str(error)) for each in batch]
+            for fit in fits:
+                outcomes[fit.identifier] = (
+                    fit if isinstance(fit, Failure) else _test(fit, split, seconds, progress)
+                )
+    return [outcomes[identifier] for identifier in identifiers]
+
+
+def _training_sets(
+    split: Split, identifiers: Sequence[Identifier], progress: Progress
+) -> list[TrainingSet]:
+    """Each fold's training side, as the stored features that a gallery would train on."""
+    extractors = {extractor for each in identifiers for extractor in each.extractors}
+    reduced = {
+        walk: replace(walk, sample=walk.sample.reduced_to(extractors))
+        for walk in counted(split.dataset.walks, "Measuring recordings", progress)
+    }
+    return [training_set([reduced[walk] for walk in fold.train]) for fold in split.folds]
+
+
+def _fit_all(
+    identifiers: Sequence[Identifier], folds: Sequence[TrainingSet], seed: int, progress: Progress
+) -> list[_Fitted | Failure]:
+    fits: list[_Fitted | Failure] = []
+    for turn, identifier in enumerate(identifiers):
+        models, start = [], perf_counter()
+        try:
+            for fold, data in enumerate(folds):
+                label = f"Training {identifier.name}, fold {fold + 1} of {len(folds)}"
+                step = Step(label, turn * len(folds) + fold, len(identifiers) * len(folds))
+                progress(step)
+                models.append(identifier.fit(data, seed, partial(_report_as, step, progress)))
+            fits.append(_Fitted(identifier, models, (perf_counter() - start) / len(folds)))
+        except StatureError as error:
+            fits.append(Failure(identifier, str(error)))
+    return fits
+
+
+def _report_as(outer: Step, progress: Progress, inner: Step) -> None:
+    progress(replace(outer, metrics=inner.metrics))
+
+
+def _test(fit: _Fitted, split: Split, seconds: float | None, progress: Progress) -> Result:
+    tests = [(fold, walk) for fold, each in enumerate(split.folds) for walk in each.test]
+    trials, elapsed = [], 0.0
+    for fold, walk in counted(tests, f"Testing {fit.identifier.name}", progress):
+        probe = split.dataset.probe(walk, seconds)
+        start = perf_counter()
+        try:
+            if seconds is not None and probe.recording is not None:
+                check_identifiable(probe.recording)
+            trials.append(Trial.scored(walk, fold, fit.models[fold].score(probe)))
+        except InsufficientDataError:
+            trials.append(Trial(walk.key, walk.person, fold))
+        elapsed += perf_counter() - start
+    people = sorted({walk.person for walk in split.dataset.walks})
+    return Result(fit.identifier, people, trials, fit.seconds, elapsed / len(trials))

@@ -1,0 +1,115 @@
+"""A dataset from a folder that holds one folder of recordings per person."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from stature.errors import FileError, StatureError
+from stature.evaluation.dataset import Dataset, Walk
+from stature.features import Sample
+from stature.formats import AUTOMATIC, ReadOptions, find_files
+from stature.progress import Progress, counted, silent
+from stature.skeleton import Recording, Skeleton
+from stature.skeleton.joints import list_joints
+from stature.skeleton.quality import check_enrollable
+
+_PASSER_BY_SHARE = 0.5
+"""A body seen for at most this share of the main body's time is taken for a passer-by."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    """What a folder gave. Its walks' keys are their files' paths.
+
+    Attributes:
+        errors: The files that were left out, and why.
+        notes: What was done to use the others, in words for the user.
+    """
+
+    dataset: Dataset
+    errors: Sequence[FileError]
+    notes: Sequence[str]
+
+
+def load_folder(
+    path: Path,
+    options: ReadOptions = AUTOMATIC,
+    *,
+    body: str | None = None,
+    pattern: str | None = None,
+    progress: Progress = silent,
+) -> Folder:
+    """Read every recording under a folder or zip that could be enrolled.
+
+    Only the commonest skeleton is kept, with the recordings that have all of its joints.
+
+    Args:
+        body: Which body to take from a file that holds several.
+        pattern: Where a file's name gives its person's, as in `RecordingFile.person`.
+    """
+    read, errors, notes = [], [], []
+    for file in counted(find_files([path]), "Reading recordings", progress):
+        try:
+            bodies = file.read(options)
+            recording = _choose_body(bodies, body)
+            check_enrollable(recording)
+            read.append((file.path, file.person(pattern), recording))
+        except StatureError as error:
+            errors.append(
+                error if isinstance(error, FileError) else FileError(file.path, str(error))
+            )
+            continue
+        if len(bodies) > 1 and recording.body_id != body:
+            notes.append(f"{file.path}: took body {recording.body_id}, the one seen longest")
+    if not read:
+        return Folder(Dataset([], {}), errors, notes)
+
+    skeleton = _commonest([recording.skeleton for *_, recording in read])
+    ids: dict[str, int] = {}
+    walks, narrowed = [], 0
+    for key, name, recording in read:
+        if cause := _mismatch(recording.skeleton, skeleton):
+            errors.append(FileError(key, cause))
+        else:
+            narrowed += recording.skeleton != skeleton
+            person = ids.setdefault(name, len(ids) + 1)
+            walks.append(Walk(key, person, Sample.of(recording, skeleton)))
+    if narrowed:
+        notes.append(f"extra joints in {narrowed} of the files were ignored, to match the rest")
+    return Folder(Dataset(walks, {person: name for name, person in ids.items()}), errors, notes)
+
+
+def _choose_body(bodies: Sequence[Recording], wanted: str | None) -> Recording:
+    longest, *others = sorted(bodies, key=lambda each: -each.seconds_seen)
+    if not others:
+        return longest
+    by_id = {each.body_id: each for each in bodies}
+    if wanted in by_id:
+        return by_id[wanted]
+    if wanted is not None:
+        raise StatureError(f"it has no body {wanted}; its bodies are {', '.join(by_id)}")
+    if others[0].seconds_seen > _PASSER_BY_SHARE * longest.seconds_seen:
+        raise StatureError(
+            f"it holds bodies {', '.join(by_id)}, and none is clearly the walker; "
+            "choose one with --body"
+        )
+    return longest
+
+
+def _commonest(skeletons: Sequence[Skeleton]) -> Skeleton:
+    """The commonest joint set of the commonest layout; in a tie, the one that more can match."""
+    [(layout, _)] = Counter(skeleton.layout for skeleton in skeletons).most_common(1)
+    counts = Counter(skeleton for skeleton in skeletons if skeleton.layout == layout)
+    return max(counts, key=lambda skeleton: (counts[skeleton], -len(skeleton.joints)))
+
+
+def _mismatch(found: Skeleton, wanted: Skeleton) -> str | None:
+    if found.layout != wanted.layout:
+        return (
+            f"it comes from {found.layout.title} and the rest from {wanted.layout.title}; "
+            "evaluate each sensor's recordings separately"
+        )
+    if missing := found.missing(wanted.joints):
+        return f"it lacks joints that the other recordings have: {list_joints(missing)}"
+    return None

@@ -1,0 +1,78 @@
+"""Which walks train and which are tested."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from stature.errors import InsufficientDataError
+from stature.evaluation.dataset import Dataset, Walk
+
+MOST_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    train: Sequence[Walk]
+    test: Sequence[Walk]
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A dataset in folds. No walk is tested twice, and every person trains in every fold.
+
+    Attributes:
+        notes: What the reader of the figures should know, in words for the user.
+    """
+
+    dataset: Dataset
+    folds: Sequence[Fold]
+    notes: Sequence[str] = ()
+
+
+def make_folds(walks: Sequence[Walk], tested_in: Mapping[Walk, int]) -> list[Fold]:
+    """Folds that each train on all the walks that they do not test."""
+    return [
+        Fold(
+            [walk for walk in walks if tested_in.get(walk) != fold],
+            [walk for walk in walks if tested_in.get(walk) == fold],
+        )
+        for fold in sorted(set(tested_in.values()))
+    ]
+
+
+def split_by_recording(dataset: Dataset) -> Split:
+    """Deal each person's recordings in turn to up to five folds, identical ones together."""
+    if not dataset.walks:
+        raise InsufficientDataError("there are no recordings to evaluate")
+    copies: dict[int, dict[str, list[Walk]]] = defaultdict(lambda: defaultdict(list))
+    owners = defaultdict(set)
+    for walk in dataset.walks:
+        copies[walk.person][walk.sample.content_hash].append(walk)
+        owners[walk.sample.content_hash].add(walk.person)
+
+    tested_in: dict[Walk, int] = {}
+    for recordings in copies.values():
+        if len(recordings) > 1:
+            # A recording filed under two people has no one right answer.
+            own = (walks for content, walks in recordings.items() if len(owners[content]) == 1)
+            for turn, walks in enumerate(own):
+                tested_in |= dict.fromkeys(walks, turn % MOST_FOLDS)
+    if not tested_in:
+        raise InsufficientDataError(
+            "nobody can be tested: a person needs at least two different recordings, "
+            "one to train on and one to test"
+        )
+
+    counts = {
+        "people with one recording, who train but are not tested": sum(
+            len(recordings) == 1 for recordings in copies.values()
+        ),
+        "copies of a recording, kept on the same side of every split": (
+            len(dataset.walks) - len(owners)
+        ),
+        "recordings filed under several people, which train but are not tested": sum(
+            len(people) > 1 for people in owners.values()
+        ),
+    }
+    notes = [f"{what}: {count}" for what, count in counts.items() if count]
+    return Split(dataset, make_folds(dataset.walks, tested_in), notes)

@@ -1,0 +1,133 @@
+"""What an evaluation found. Every figure follows from the trials."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from stature.arrays import Floats, Integers
+from stature.evaluation.dataset import Key, Walk
+from stature.evaluation.intervals import rate_interval
+from stature.identifiers import Identifier, Scores
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One tested walk.
+
+    Attributes:
+        candidate: The person ranked first; None if the walk was insufficient, which is a miss.
+        rank: The true person's place, from 1; None if the walk was insufficient.
+        score: The true person's score.
+    """
+
+    key: Key
+    person: int
+    fold: int
+    candidate: int | None = None
+    rank: int | None = None
+    score: float = 0.0
+
+    @classmethod
+    def scored(cls, walk: Walk, fold: int, scores: Scores) -> Self:
+        """The true person comes last among those with an equal score."""
+        true = scores.people == walk.person
+        ranking = scores.people[np.lexsort((true, -scores.values))]
+        rank = int(np.flatnonzero(ranking == walk.person)[0]) + 1
+        return cls(walk.key, walk.person, fold, int(ranking[0]), rank, scores.values[true].item())
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A method that could not run on the data, and why."""
+
+    identifier: Identifier
+    reason: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """One method's trials over all folds. Rates run from 0 to 1, before any rejection.
+
+    Attributes:
+        people: The ids of everyone who trained, in the order of the confusion matrix.
+        train_seconds: Mean time to fit one fold.
+        score_seconds: Mean time to score one walk.
+    """
+
+    identifier: Identifier
+    people: Sequence[int]
+    trials: Sequence[Trial]
+    train_seconds: float
+    score_seconds: float
+
+    @property
+    def tested(self) -> int:
+        return len(self.trials)
+
+    @property
+    def insufficient(self) -> int:
+        return sum(trial.rank is None for trial in self.trials)
+
+    @property
+    def folds(self) -> int:
+        return len({trial.fold for trial in self.trials})
+
+    @cached_property
+    def cmc(self) -> Floats:
+        """The share of trials with the true person within rank 1, 2 and so on, shape (people,)."""
+        ranks = [trial.rank or 0 for trial in self.trials]
+        at_rank = np.bincount(ranks, minlength=len(self.people) + 1)[1:]
+        return np.asarray(at_rank.cumsum() / self.tested)
+
+    @property
+    def rank1(self) -> float:
+        return float(self.cmc[0])
+
+    @property
+    def rank5(self) -> float:
+        return float(self.cmc[:5][-1])
+
+    @cached_property
+    def rank1_interval(self) -> tuple[float, float]:
+        """A 95% interval for other people like these."""
+        hits = np.array([trial.rank == 1 for trial in self.trials])
+        return rate_interval(hits, np.array([trial.person for trial in self.trials]))
+
+    @property
+    def rank1_by_fold(self) -> list[float]:
+        folds = [trial.fold for trial in self.trials]
+        hits = np.bincount(folds, [trial.rank == 1 for trial in self.trials])
+        return [float(rate) for rate in hits / np.bincount(folds)]
+
+    @property
+    def true_score(self) -> float:
+        """The mean score of the true person, which Sinha et al. (2014) call the F-score."""
+        return float(np.mean([trial.score for trial in self.trials]))
+
+    @property
+    def confusion(self) -> Integers:
+        """Trials by true person and top candidate, shape (people, people + 1).
+
+        The last column counts the insufficient ones.
+        """
+        place = {person: index for index, person in enumerate([*self.people, None])}
+        counts = np.zeros((len(self.people), len(place)), np.int32)
+        for trial in self.trials:
+            counts[place[trial.person], place[trial.candidate]] += 1
+        return counts
+
+    @cached_property
+    def f1(self) -> float:
+        """The mean F1 of the people who were tested."""
+        confusion = self.confusion
+        walks, named = confusion.sum(axis=1), confusion.sum(axis=0)[:-1]
+        tested = walks > 0
+        return float(np.mean(2 * confusion.diagonal()[tested] / (walks + named)[tested]))
+
+    def trials_in(self, person: int, candidate: int | None) -> list[Trial]:
+        """The trials in one cell of the confusion matrix."""
+        cell = (person, candidate)
+        return [trial for trial in self.trials if (trial.person, trial.candidate) == cell]
