@@ -1,12 +1,14 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from stature.gallery import Gallery
+from tests.simulated import enrol
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-# Tests run side by side, so a thread pool in each would only compete for the same cores.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -19,3 +21,34 @@ def real_data():
     if not folder:
         pytest.skip("STATURE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keep the default gallery, the log and the window's settings out of the real home."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("DATA", "STATE", "CONFIG"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def blank_gallery_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("blank") / "gallery.db"
+    Gallery(path).close()
+    return path
+
+
+@pytest.fixture
+def gallery(tmp_path, blank_gallery_file):
+    """An empty gallery, alone in its folder."""
+    (tmp_path / "gallery").mkdir()
+    with Gallery(Path(shutil.copy(blank_gallery_file, tmp_path / "gallery"))) as opened:
+        yield opened
+
+
+@pytest.fixture
+def people(gallery):
+    """Simulated people 1 to 5, enrolled in `gallery` with three walks each, by number."""
+    return {number: enrol(gallery, number) for number in range(1, 6)}

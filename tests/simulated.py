@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from stature.features import Sample
+from stature.formats import write_csv
+from stature.gallery.enrolment import Enrollee, Enroller
 from stature.identifiers import TrainingSet
 from stature.skeleton import KINECT_V2
 from stature.skeleton.simulation import Walker
@@ -20,3 +22,18 @@ def training_set(people, takes=(1, 2, 3), **options):
     pairs = [(person, take) for person in people for take in takes]
     samples = [Sample.of(walk(person, take, **options)) for person, take in pairs]
     return TrainingSet(samples, np.array([person for person, _ in pairs]))
+
+
+def enrol(gallery, person, takes=(1, 2, 3), name=None, **options):
+    """Enrol a simulated person, and return them as the gallery knows them."""
+    enroller, enrollee = Enroller(gallery), Enrollee(name or Walker.numbered(person).name)
+    for take in takes:
+        source = f"walks/{enrollee.name}/{take}.csv"
+        outcome = enroller.enrol(walk(person, take, **options), enrollee, source)
+    return outcome.person
+
+
+def walk_file(folder, person, take=1, **options):
+    path = folder / Walker.numbered(person).name / f"walk{take}.csv"
+    write_csv(walk(person, take, **options), path)
+    return path

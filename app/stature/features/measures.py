@@ -1,5 +1,6 @@
 """The 25 body measures of Kwon and Lee (2020), in their order."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -73,4 +74,6 @@ def _extract(recording: Recording) -> Arrays:
     return {"values": measure_body(recording)}
 
 
-BODY_MEASURES = Extractor("measures", 1, _extract, KINECT_V1.joints)
+AVAILABLE_MEASURES = Extractor("measures", 1, _extract)
+BODY_MEASURES = replace(AVAILABLE_MEASURES, joints=KINECT_V1.joints)
+"""The same feature, for methods that cannot do without any of the 25."""

@@ -94,6 +94,8 @@ class Identifier(ABC):
     summary: ClassVar[str]
     """What it does, in words for lab staff."""
     model_type: ClassVar[type[Model]]
+    version: ClassVar[int] = 1
+    """Raise it whenever stored models no longer fit the code, so that galleries refit them."""
     fewest_people: ClassVar[int] = 2
     slow: ClassVar[bool] = False
     """Whether fitting takes long or needs heavy imports, and so belongs in a child process."""

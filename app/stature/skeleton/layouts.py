@@ -46,6 +46,10 @@ class Skeleton:
     layout: Layout
     joints: tuple[Joint, ...]
 
+    def __and__(self, other: "Skeleton") -> "Skeleton":
+        """The joints that both have."""
+        return self.layout.skeleton(set(self.joints) & set(other.joints))
+
     @cached_property
     def index(self) -> dict[Joint, int]:
         return {joint: index for index, joint in enumerate(self.joints)}

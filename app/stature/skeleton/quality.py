@@ -1,10 +1,13 @@
 """Whether a recording shows enough of a real body to enrol or identify it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from stature.errors import InsufficientDataError
 from stature.skeleton.joints import Joint, Side, both_sides, sided
 from stature.skeleton.recording import Recording
+from stature.words import count_of
 
 ESSENTIAL_JOINTS = both_sides("shoulder", "hip", "knee", "ankle")
 SHORTEST_ENROLMENT_SECONDS = 1.0
@@ -48,3 +51,17 @@ def check_enrollable(recording: Recording) -> None:
             f"it shows the body for only {recording.seconds_seen:.2f} s; "
             f"enrolment needs at least {SHORTEST_ENROLMENT_SECONDS:g} s"
         )
+
+
+def enrolment_obstacle(recording: Recording) -> str | None:
+    """Why the recording cannot be enrolled, if it cannot."""
+    try:
+        check_enrollable(recording)
+    except InsufficientDataError as error:
+        return str(error)
+    return None
+
+
+def describe_dropped(dropped: Mapping[str, int]) -> str:
+    reasons = ", ".join(f"{reason}: {count}" for reason, count in dropped.items())
+    return f"{count_of(sum(dropped.values()), 'frame')} dropped ({reasons})" if dropped else ""

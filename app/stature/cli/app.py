@@ -1,0 +1,64 @@
+"""The `stature` command and its subcommands."""
+
+import io
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stature.cli import enroll, identify, inspect, manage, simulate, train, window
+from stature.cli.output import complain
+from stature.errors import StatureError
+from stature.gallery import default_gallery_path
+from stature.log import report_unexpected
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+for command in (
+    window.demo,
+    simulate.simulate,
+    inspect.inspect,
+    enroll.enroll,
+    manage.people,
+    train.train,
+    identify.identify,
+    manage.export,
+    manage.erase,
+    manage.backup,
+    manage.restore,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def stature(
+    context: typer.Context,
+    db: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The gallery; by default, one in your data folder."),
+    ] = None,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Enrol people from Kinect skeleton recordings and recognise them.
+
+    Without a command, opens the window.
+    """
+    context.obj = db or default_gallery_path()
+    if show_version:
+        print(f"Stature {version('stature')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        window.open_window(context.obj)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack a name's script
+    try:
+        app(prog_name="stature")
+    except Exception as error:
+        complain(error if isinstance(error, StatureError) else report_unexpected(error))
+        sys.exit(1)

@@ -1,0 +1,72 @@
+"""`stature enroll`."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from stature.cli import options
+from stature.cli.output import Output, person_fields
+from stature.errors import FileError
+from stature.formats import ReadOptions, find_files
+from stature.gallery.enrolment import Enrollee, Enroller, Outcome, Status, Submission, summarise
+from stature.gallery.names import checked_name
+from stature.gallery.people import find_person
+from stature.skeleton.quality import describe_dropped
+
+
+def enroll(
+    context: typer.Context,
+    paths: options.Paths,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default, each file's folder name.")
+    ] = None,
+    person_id: options.PersonId = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="A different person from anyone who has this name.")
+    ] = False,
+    consent: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="When they consented."),
+    ] = None,
+    pattern: options.Pattern = None,
+    body: options.Body = None,
+    layout: options.LayoutOption = None,
+    units: options.UnitsOption = None,
+    up: options.UpOption = None,
+    frame_rate: options.FrameRate = None,
+    joint_order: options.JointOrderOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add recordings to the gallery."""
+    gallery = options.gallery_of(context, create=True)
+    if person_id is not None:
+        person = find_person(gallery, person, person_id).name
+    name = None if person is None else checked_name(person)
+    enrollee = Enrollee(name, person_id, new, consent and consent.date())
+    reading = ReadOptions(layout, units, up, frame_rate, joint_order)
+    submissions = [Submission(file, enrollee, pattern, reading, body) for file in find_files(paths)]
+    with Output(as_json) as output:
+        outcomes = []
+        for outcome in Enroller(gallery).enrol_files(submissions, output.progress):
+            outcomes.append(outcome)
+            _show(output, outcome)
+        output.note(summarise(outcomes))
+
+
+def _show(output: Output, outcome: Outcome) -> None:
+    fields = {**person_fields(outcome.person), "status": outcome.status}
+    if outcome.person is None:
+        output.bad_file(FileError(outcome.source, outcome.remark), **fields)
+        return
+    remark = outcome.remark or describe_dropped(outcome.dropped)
+    verb = "enrolled as" if outcome.status is Status.ENROLLED else "duplicate for"
+    output.row(
+        {
+            "file": outcome.source,
+            **fields,
+            "recording_id": outcome.recording_id,
+            "dropped": outcome.dropped,
+        },
+        f"{outcome.source}: {verb} {outcome.person.label}" + (f"; {remark}" if remark else ""),
+    )

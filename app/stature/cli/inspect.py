@@ -1,0 +1,73 @@
+"""`stature inspect`."""
+
+import math
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from stature.cli import options
+from stature.cli.output import Output
+from stature.errors import FileError
+from stature.features.measures import LEFT_LIMBS, MEASURE_NAMES, RATIO, RIGHT_LIMBS, measure_body
+from stature.formats import ReadOptions, find_files
+from stature.progress import counted
+from stature.skeleton import Recording
+from stature.skeleton.joints import list_joints
+from stature.skeleton.quality import describe_dropped, enrolment_obstacle
+
+
+def inspect(
+    paths: options.Paths,
+    layout: options.LayoutOption = None,
+    units: options.UnitsOption = None,
+    up: options.UpOption = None,
+    frame_rate: options.FrameRate = None,
+    joint_order: options.JointOrderOption = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what each file holds."""
+    reading = ReadOptions(layout, units, up, frame_rate, joint_order)
+    with Output(as_json) as output:
+        for file in counted(find_files(paths), "Reading", output.progress):
+            try:
+                for recording in file.read(reading):
+                    _show(output, str(file.path), recording)
+            except FileError as error:
+                output.bad_file(error)
+
+
+def _show(output: Output, file: str, recording: Recording) -> None:
+    measures = [None if math.isnan(value) else float(value) for value in measure_body(recording)]
+    fields = {
+        "file": file,
+        "body": recording.body_id,
+        "layout": recording.layout.name,
+        "joints": recording.skeleton.joints,
+        "frames": len(recording),
+        "seconds": round(recording.seconds, 3),
+        "frame_rate": round(recording.frame_rate, 2),
+        "dropped": recording.dropped,
+        "unusable": enrolment_obstacle(recording),
+        "measures": measures,
+    }
+    output.row(fields, "\n  ".join([file, *_describe(recording, measures)]))
+
+
+def _describe(recording: Recording, measures: list[float | None]) -> Iterator[str]:
+    yield (
+        f"body {recording.body_id}: {recording.skeleton.title}, {len(recording)} frames, "
+        f"{recording.seconds:.1f} s at {recording.frame_rate:.0f} Hz"
+    )
+    if missing := recording.skeleton.missing(recording.layout.joints):
+        yield f"lacks: {list_joints(missing)}"
+    if recording.dropped:
+        yield describe_dropped(recording.dropped)
+    if obstacle := enrolment_obstacle(recording):
+        yield f"cannot be enrolled: {obstacle}"
+    cells = [
+        f"{name:<21}{'-' if value is None else f'{value:.3f}':>5} {' ' if index == RATIO else 'm'}"
+        for index, (name, value) in enumerate(zip(MEASURE_NAMES, measures, strict=True))
+    ]
+    right, left = cells[RIGHT_LIMBS], cells[LEFT_LIMBS]
+    others = [cell for cell in cells if cell not in right + left]
+    for row in zip_longest(others, left, right, fillvalue=""):
+        yield "    ".join(row).rstrip()

@@ -1,0 +1,120 @@
+"""Commands that look after a gallery."""
+
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stature.cli import options
+from stature.cli.output import Output, person_fields
+from stature.errors import StatureError
+from stature.gallery import backups
+from stature.gallery.erasure import erase_people
+from stature.gallery.export import export_features, export_recordings, export_results
+from stature.gallery.names import fold_name
+from stature.gallery.people import find_person, list_profiles
+from stature.words import count_of
+
+
+class Exportable(StrEnum):
+    RECORDINGS = auto()
+    FEATURES = auto()
+    RESULTS = auto()
+
+
+def people(context: typer.Context, as_json: options.Json = False) -> None:
+    """List who is enrolled."""
+    profiles = list_profiles(options.gallery_of(context)) if context.obj.exists() else []
+    with Output(as_json) as output:
+        for each in profiles:
+            consent = each.consented_on and each.consented_on.isoformat()
+            facts = {"recordings": each.recordings, "seconds": round(each.seconds, 1)}
+            output.row({**person_fields(each.person), **facts, "consented_on": consent})
+        if profiles:
+            output.table(
+                ["Id", "Name", "Recordings", "Seconds", "Consent"],
+                (
+                    [
+                        each.person.id,
+                        each.person.name,
+                        each.recordings,
+                        round(each.seconds),
+                        each.consented_on or "-",
+                    ]
+                    for each in profiles
+                ),
+            )
+        output.note(f"{count_of(len(profiles), 'person')} in {context.obj}")
+
+
+def export(
+    context: typer.Context,
+    what: Annotated[Exportable, typer.Argument(case_sensitive=False)],
+    path: Annotated[Path, typer.Argument(help="A folder for recordings; otherwise a CSV file.")],
+    as_json: options.Json = False,
+) -> None:
+    """Write recordings, body measures or results as CSV."""
+    gallery = options.gallery_of(context)
+    with Output(as_json) as output:
+        if what is Exportable.RECORDINGS:
+            count, noun = export_recordings(gallery, path, output.progress), "recording"
+        else:
+            write = export_features if what is Exportable.FEATURES else export_results
+            count, noun = write(gallery, path, output.progress), "row"
+        output.row({"file": str(path), "count": count}, f"Wrote {count_of(count, noun)} to {path}")
+
+
+def erase(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME...")] = None,
+    ids: Annotated[
+        list[int] | None,
+        typer.Option("--id", metavar="N", help="Which of two people with one name; or alone."),
+    ] = None,
+    yes: options.Yes = False,
+    as_json: options.Json = False,
+) -> None:
+    """Remove people and everything about them, for good."""
+    gallery = options.gallery_of(context)
+    chosen = [find_person(gallery, person_id=person_id) for person_id in ids or ()]
+    picked = {fold_name(person.name) for person in chosen}
+    if names and not picked <= set(map(fold_name, names)):
+        raise StatureError("an --id belongs to someone who has none of the names given")
+    chosen += [find_person(gallery, name) for name in names or () if fold_name(name) not in picked]
+    doomed = list(dict.fromkeys(chosen))
+    if not doomed:
+        raise StatureError("name at least one person to erase")
+    if not yes:
+        labels = ", ".join(person.label for person in doomed)
+        typer.confirm(f"Erase {labels}? This cannot be undone", abort=True, err=True)
+    with Output(as_json) as output:
+        erase_people(gallery, [person.id for person in doomed], output.progress)
+        for person in doomed:
+            output.row({**person_fields(person), "status": "erased"}, f"Erased {person.label}")
+
+
+def backup(
+    context: typer.Context,
+    file: Path,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Copy the gallery to one file, even while it is in use."""
+    with Output(as_json) as output:
+        backups.back_up(options.gallery_of(context), file, output.progress, overwrite=overwrite)
+        output.row({"file": str(file)}, f"Backed up to {file}")
+
+
+def restore(
+    context: typer.Context, file: Path, yes: options.Yes = False, as_json: options.Json = False
+) -> None:
+    """Replace the gallery's content with a backup's."""
+    if not yes:
+        typer.confirm(f"Replace {context.obj} with {file}?", abort=True, err=True)
+    with Output(as_json) as output:
+        previous = backups.restore(options.gallery_of(context, create=True), file, output.progress)
+        output.row(
+            {"file": str(file), "previous": str(previous)},
+            f"Restored {file}. What the gallery held before is in {previous}",
+        )

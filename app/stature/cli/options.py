@@ -1,0 +1,98 @@
+"""Arguments and options that several commands share."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stature.errors import StatureError
+from stature.formats import JointOrder, Units, UpAxis
+from stature.gallery import Gallery, open_gallery
+from stature.identifiers import METHODS, Strictness
+from stature.skeleton import LAYOUTS, Layout
+
+
+def positive_number(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise typer.BadParameter(f"'{text}' is not a number above 0")
+
+
+def _layout(name: str) -> Layout:
+    if name.lower() not in LAYOUTS:
+        raise typer.BadParameter(f"choose from {', '.join(LAYOUTS)}")
+    return LAYOUTS[name.lower()]
+
+
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.", readable=False)
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+Method = Annotated[
+    str | None,
+    typer.Option(metavar="M", help=f"{', '.join(METHODS)}; by default, the gallery's active one."),
+]
+Seed = Annotated[
+    int, typer.Option(metavar="N", min=0, max=2**31 - 1, help="Makes a run repeatable.")
+]
+Seconds = Annotated[
+    float | None,
+    typer.Option(
+        metavar="S", parser=positive_number, help="Use only the first S seconds of a probe."
+    ),
+]
+StrictnessOption = Annotated[
+    Strictness | None,
+    typer.Option(
+        "--strictness",
+        case_sensitive=False,
+        help="Accept about 1 stranger in 20, 100 or 1,000; by default, as the gallery is set.",
+    ),
+]
+PersonId = Annotated[
+    int | None, typer.Option("--id", metavar="N", help="Which of two people with one name.")
+]
+Body = Annotated[str | None, typer.Option(metavar="ID", help="Which of a file's bodies.")]
+Pattern = Annotated[
+    str | None,
+    typer.Option(metavar="TEXT", help="Take the person from the file's name, as in '{person}_*'."),
+]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+LayoutOption = Annotated[
+    Layout | None,
+    typer.Option("--layout", parser=_layout, metavar="NAME", help=f"{', '.join(LAYOUTS)}."),
+]
+UnitsOption = Annotated[
+    Units | None, typer.Option("--units", case_sensitive=False, help="The files' unit of length.")
+]
+UpOption = Annotated[
+    UpAxis | None, typer.Option("--up", case_sensitive=False, help="The axis that points up.")
+]
+FrameRate = Annotated[
+    float | None,
+    typer.Option(metavar="HZ", parser=positive_number, help="Frames per second in the files."),
+]
+JointOrderOption = Annotated[
+    JointOrder | None,
+    typer.Option("--joint-order", case_sensitive=False, help="For files that name no joints."),
+]
+
+
+def gallery_of(context: typer.Context, *, create: bool = False) -> Gallery:
+    """The gallery that `--db` names, open until the command ends."""
+    return context.with_resource(open_gallery(context.obj, create=create))
+
+
+def parse_assignments(assignments: Iterable[str] | None) -> dict[str, str]:
+    """``KEY=VALUE`` texts as a mapping."""
+    parts = [assignment.partition("=") for assignment in assignments or ()]
+    for key, equals, _ in parts:
+        if not equals:
+            raise StatureError(f"--set takes KEY=VALUE, not '{key}'")
+    return {key: value for key, _, value in parts}

@@ -1,0 +1,107 @@
+"""What a command prints: results on stdout, progress and complaints on stderr."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from stature.errors import FileError
+from stature.gallery.people import Person
+from stature.progress import Step
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+def complain(message: object) -> None:
+    print(f"stature: {message}", file=sys.stderr)
+
+
+def person_fields(person: Person | None) -> dict[str, Any]:
+    return {"person": person and person.name, "person_id": person and person.id}
+
+
+class Output(AbstractContextManager["Output"]):
+    """A command's results, as text or as JSON lines. Ends it with status 1 if a file was bad."""
+
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self._failed = False
+        self._bars: rich.progress.Progress | None = None
+
+    def row(self, fields: Mapping[str, Any], text: str | None = None) -> None:
+        """One result. Without `text`, only JSON output shows it."""
+        line = json.dumps(fields, allow_nan=False) if self.as_json else text
+        if line is not None:
+            print(line, flush=True)
+
+    def note(self, text: str) -> None:
+        """A line for people, which JSON output keeps off stdout."""
+        print(text, file=sys.stderr if self.as_json else sys.stdout, flush=True)
+
+    def bad_file(self, error: FileError, **fields: Any) -> None:
+        self._failed = True
+        if self.as_json:
+            self.row({"file": str(error.path), **fields, "error": error.cause})
+        else:
+            complain(error)
+
+    def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """A table for people; JSON output leaves it out."""
+        if self.as_json:
+            return
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(*headings, box=None, pad_edge=False)
+        for row in rows:
+            table.add_row(*(Text(str(cell)) for cell in row))
+        self._stop_bars()
+        Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+    def progress(self, step: Step) -> None:
+        """A `Progress` that draws a bar when stderr is a terminal."""
+        if not sys.stderr.isatty():
+            return
+        if self._bars is None:
+            self._bars = _start_bar()
+        figures = "".join(f"  {name} {value:.3f}" for name, value in step.metrics.items())
+        [task] = self._bars.tasks
+        task.total = step.total or None
+        if figures or step.label != task.description:
+            task.fields["figures"] = figures
+        self._bars.update(task.id, description=step.label, completed=step.done)
+
+    def __exit__(self, kind: type[BaseException] | None, *exception: object) -> None:
+        self._stop_bars()
+        if self._failed and kind is None:
+            raise typer.Exit(1)
+
+    def _stop_bars(self) -> None:
+        if self._bars:
+            self._bars.stop()
+            self._bars = None
+
+
+def _start_bar() -> "rich.progress.Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    bars = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[figures]}", markup=False),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        # Lines bound for a file or a pipe must not be drawn above the bar instead.
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    bars.add_task("", figures="")
+    bars.start()
+    return bars

@@ -1,0 +1,46 @@
+"""`stature train`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from stature.cli import options
+from stature.cli.output import Output
+from stature.gallery import models
+from stature.gallery.preferences import Recipe, change_preferences, load_preferences
+from stature.identifiers import make_identifier
+
+
+def train(
+    context: typer.Context,
+    method: options.Method = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting.")
+    ] = None,
+    seed: options.Seed = 0,
+    activate: Annotated[
+        bool, typer.Option("--activate", help="Make it the gallery's active method.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Fit a method on the gallery. Later refits repeat these settings."""
+    gallery = options.gallery_of(context)
+    identifier = make_identifier(
+        method or load_preferences(gallery).method, options.parse_assignments(settings)
+    )
+    with Output(as_json) as output:
+        for status in models.train(gallery, Recipe(identifier, seed), output.progress):
+            fields = {
+                "method": identifier.name,
+                "layout": status.skeleton.layout.name,
+                "state": status.state,
+                "settings": asdict(identifier),
+                "seed": seed,
+            }
+            if training := status.training:
+                fields |= {"people": training.people, "recordings": training.recordings}
+                fields |= {"seconds": round(training.seconds, 3)}
+            output.row(fields, f"{identifier.name}, {status.skeleton.title}: {status.summary}")
+    if activate:
+        change_preferences(gallery, method=identifier.name)

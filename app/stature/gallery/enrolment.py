@@ -1,0 +1,170 @@
+"""Adding recordings to people."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import date
+from enum import StrEnum, auto
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from stature.errors import FileError, StatureError
+from stature.features import Sample
+from stature.features.measures import AVAILABLE_MEASURES
+from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
+from stature.gallery.bodies import choose_body
+from stature.gallery.names import tidy_name
+from stature.gallery.people import Person, add_person, only_person_named, person_row, person_with_id
+from stature.gallery.recordings import IS_ENROLLED, insert_recording
+from stature.gallery.samples import store_features
+from stature.gallery.store import Gallery, GalleryError
+from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.progress import Progress, counted, silent
+from stature.skeleton import Recording
+from stature.skeleton.quality import check_enrollable
+from stature.words import count_of
+from stature_db.tables import RecordingRow, Role
+
+_EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *METHODS[DEFAULT_METHOD].extractors)
+"""Computed at enrolment, so that the person is recognisable right away."""
+_FILES_READ_AHEAD = 4
+_SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
+    IS_ENROLLED, RecordingRow.content_hash == bindparam("content_hash")
+)
+
+
+class Status(StrEnum):
+    ENROLLED = auto()
+    DUPLICATE = auto()
+    REFUSED = auto()
+
+
+@dataclass(frozen=True)
+class Enrollee:
+    """Whom to enrol: the person with `id`, or else the one with `name`, who may be new.
+
+    Attributes:
+        name: For files, None takes each one's folder name.
+        is_new: Someone new, even if another person has the name.
+    """
+
+    name: str | None = None
+    id: int | None = None
+    is_new: bool = False
+    consented_on: date | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A file to enrol. With a `pattern`, its own name stands in for its folder's."""
+
+    file: RecordingFile
+    enrollee: Enrollee = Enrollee()
+    pattern: str | None = None
+    options: ReadOptions = AUTOMATIC
+    body: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one recording. `remark` gives the cause unless it was enrolled."""
+
+    source: str
+    status: Status
+    person: Person | None = None
+    remark: str = ""
+    recording_id: int | None = None
+    dropped: dict[str, int] = field(default_factory=dict)
+
+
+class Enroller:
+    """Enrols one batch, within which a new enrollee stays the same person."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self._gallery = gallery
+        self._people: dict[Enrollee, Person] = {}
+
+    def enrol(self, recording: Recording, enrollee: Enrollee, source: str) -> Outcome:
+        """Store a recording, its features and, if they are new, its person, in one transaction.
+
+        Raises:
+            StatureError: If the recording is refused.
+        """
+        return self._store(_measure(recording), enrollee, source)
+
+    def enrol_files(
+        self, submissions: Sequence[Submission], progress: Progress = silent
+    ) -> Iterator[Outcome]:
+        """Enrol each file in turn. A bad one is refused, and the rest go on."""
+        with ThreadPoolExecutor(2) as pool:
+            # Parsing and measuring release the interpreter lock, so they overlap with the disk.
+            unread = iter(submissions)
+            ahead: deque[Future[Sample]] = deque()
+            for submission in counted(submissions, "Enrolling", progress):
+                while len(ahead) < _FILES_READ_AHEAD and (upcoming := next(unread, None)):
+                    ahead.append(pool.submit(_read, upcoming))
+                yield self._store_or_refuse(submission, ahead.popleft())
+
+    def _store_or_refuse(self, submission: Submission, reading: Future[Sample]) -> Outcome:
+        file = submission.file
+        try:
+            sample = reading.result()
+            enrollee = submission.enrollee
+            if enrollee.name is None:
+                enrollee = replace(enrollee, name=tidy_name(file.person(submission.pattern)))
+            return self._store(sample, enrollee, str(file.path))
+        except GalleryError:
+            raise
+        except StatureError as error:
+            cause = error.cause if isinstance(error, FileError) else str(error)
+            return Outcome(str(file.path), Status.REFUSED, remark=cause)
+
+    def _store(self, sample: Sample, enrollee: Enrollee, source: str) -> Outcome:
+        assert sample.recording is not None
+        with self._gallery.writing() as session:
+            person = self._people.get(enrollee) or _existing_person(session, enrollee)
+            same = {"content_hash": sample.content_hash}
+            if twin := session.connection().execute(_SAME_CONTENT, same).first():
+                if person is None or person.id != twin.person_id:
+                    owner = person_with_id(session, twin.person_id)
+                    raise StatureError(f"this recording is already enrolled as {owner.label}")
+                remark = f"already enrolled from {twin.source}"
+                return Outcome(source, Status.DUPLICATE, person, remark, twin.id)
+
+            person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
+            row = person_row(session, person.id)
+            row.consented_on = row.consented_on or enrollee.consented_on
+            key = insert_recording(session, sample.recording, Role.ENROLLED, source, person.id)
+            store_features(session, key, sample, _EVERYDAY_FEATURES)
+        self._people[enrollee] = person
+        return Outcome(source, Status.ENROLLED, person, "", key, dict(sample.recording.dropped))
+
+
+def summarise(outcomes: Sequence[Outcome]) -> str:
+    counts = Counter(outcome.status for outcome in outcomes)
+    people = {each.person for each in outcomes if each.status is Status.ENROLLED}
+    return (
+        f"Enrolled {count_of(counts[Status.ENROLLED], 'recording')} "
+        f"of {count_of(len(people), 'person')}; "
+        f"skipped {count_of(counts[Status.DUPLICATE], 'duplicate')}; "
+        f"refused {counts[Status.REFUSED]:,}."
+    )
+
+
+def _existing_person(session: Session, enrollee: Enrollee) -> Person | None:
+    if enrollee.id is not None:
+        return person_with_id(session, enrollee.id)
+    return None if enrollee.is_new else only_person_named(session, enrollee.name or "")
+
+
+def _read(submission: Submission) -> Sample:
+    return _measure(choose_body(submission.file.read(submission.options), submission.body))
+
+
+def _measure(recording: Recording) -> Sample:
+    check_enrollable(recording)
+    sample = Sample.of(recording)
+    sample.features.update(sample.reduced_to(_EVERYDAY_FEATURES).features)
+    return sample

@@ -1,0 +1,191 @@
+"""Fitting methods on the gallery, and keeping what they learn."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from enum import StrEnum
+
+import numpy as np
+from sqlalchemy import ColumnElement, and_, delete, insert, select
+from sqlalchemy.orm import Session
+
+from stature.errors import InsufficientDataError, StatureError
+from stature.gallery.preferences import Recipe, read_recipe, write_recipe
+from stature.gallery.recordings import Member, encode_joints, enrolled_skeletons
+from stature.gallery.samples import enrolled_ids, list_members, load_samples
+from stature.gallery.store import Gallery
+from stature.identifiers import METHODS, Model, TrainingSet
+from stature.identifiers.storage import from_arrays, to_arrays
+from stature.progress import Progress, silent
+from stature.skeleton import Skeleton
+from stature.words import count_of
+from stature_db.tables import ModelRow, SeenRow
+
+NOBODY_ENROLLED = "nobody is enrolled in this gallery yet"
+
+
+class State(StrEnum):
+    READY = "ready"
+    OUT_OF_DATE = "out of date"
+    UNTRAINED = "not trained"
+    UNAVAILABLE = "cannot run"
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a stored model was fitted on."""
+
+    people: int
+    recordings: int
+    seconds: float
+    finished_at: datetime
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    """One method's standing for one of the gallery's layouts."""
+
+    recipe: Recipe
+    skeleton: Skeleton
+    state: State
+    obstacle: str = ""
+    training: Training | None = None
+
+    @property
+    def summary(self) -> str:
+        if self.training is None:
+            return self.obstacle or "it will be fitted when first used"
+        fitted = (
+            f"fitted on {count_of(self.training.recordings, 'recording')} of "
+            f"{count_of(self.training.people, 'person')} in {self.training.seconds:.1f} s"
+        )
+        return fitted if self.state is State.READY else f"{fitted}; the gallery has changed since"
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Everything that one model depends on."""
+
+    recipe: Recipe
+    skeleton: Skeleton
+    members: Sequence[Member]
+
+    def check(self) -> None:
+        people = len({member.person_id for member in self.members})
+        self.recipe.identifier.check(self.skeleton, people)
+
+    @property
+    def key(self) -> ColumnElement[bool]:
+        return and_(
+            ModelRow.method == self.recipe.identifier.name,
+            ModelRow.layout == self.skeleton.layout.name,
+            ModelRow.joints == encode_joints(self.skeleton),
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        identifier = self.recipe.identifier
+        versions = [identifier.version, *(each.version for each in identifier.extractors)]
+        members = [member[:2] for member in self.members]
+        return hashlib.sha256(repr((self.recipe, versions, members)).encode()).hexdigest()
+
+    def status(self, session: Session) -> ModelStatus:
+        try:
+            self.check()
+        except InsufficientDataError as error:
+            return ModelStatus(self.recipe, self.skeleton, State.UNAVAILABLE, str(error))
+        row = session.scalar(select(ModelRow).where(self.key))
+        if row is None:
+            return ModelStatus(self.recipe, self.skeleton, State.UNTRAINED)
+        state = State.READY if row.fingerprint == self.fingerprint else State.OUT_OF_DATE
+        training = Training(row.people, row.recordings, row.training_seconds, row.created_at)
+        return ModelStatus(self.recipe, self.skeleton, state, training=training)
+
+
+def model_statuses(gallery: Gallery) -> dict[str, list[ModelStatus]]:
+    """For each method, its standing for each layout that has enrolled recordings."""
+    with gallery.reading() as session:
+        layouts = _members_by_skeleton(session)
+        return {
+            method: [_Plan(read_recipe(session, method), *each).status(session) for each in layouts]
+            for method in METHODS
+        }
+
+
+def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list[ModelStatus]:
+    """Fit a method afresh for each layout that it can run on, and remember the recipe.
+
+    A run that is cancelled or fails leaves the previous model in place.
+    """
+    with gallery.reading() as session:
+        plans = [_Plan(recipe, *each) for each in _members_by_skeleton(session)]
+        obstacles = [plan.status(session).obstacle for plan in plans]
+    if all(obstacles):
+        raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
+    for plan, obstacle in zip(plans, obstacles, strict=True):
+        if not obstacle:
+            _fit_and_store(gallery, plan, progress)
+    with gallery.reading() as session:
+        return [plan.status(session) for plan in plans]
+
+
+def current_model(
+    gallery: Gallery, method: str, skeleton: Skeleton, progress: Progress = silent
+) -> Model:
+    """The stored model for these joints, fitted first if it is missing or out of date."""
+    with gallery.reading() as session:
+        plan = _Plan(read_recipe(session, method), skeleton, list_members(session, skeleton.layout))
+        plan.check()
+        is_current = ModelRow.fingerprint == plan.fingerprint
+        arrays = session.scalar(select(ModelRow.arrays).where(plan.key, is_current))
+    if arrays is None:
+        return _fit_and_store(gallery, plan, progress)
+    return from_arrays(plan.recipe.identifier.model_type, arrays)
+
+
+def training_set(
+    gallery: Gallery,
+    recipe: Recipe,
+    skeleton: Skeleton,
+    members: Sequence[Member],
+    progress: Progress,
+) -> TrainingSet:
+    samples = load_samples(gallery, members, skeleton, recipe.identifier.extractors, progress)
+    return TrainingSet(samples, np.array([member.person_id for member in members]))
+
+
+def _members_by_skeleton(session: Session) -> list[tuple[Skeleton, list[Member]]]:
+    skeletons = enrolled_skeletons(session).values()
+    return [(skeleton, list_members(session, skeleton.layout)) for skeleton in skeletons]
+
+
+def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
+    started = time.perf_counter()
+    identifier = plan.recipe.identifier
+    data = training_set(gallery, plan.recipe, plan.skeleton, plan.members, progress)
+    model = identifier.train(data, plan.recipe.seed, progress)
+    row = ModelRow(
+        method=identifier.name,
+        layout=plan.skeleton.layout.name,
+        joints=encode_joints(plan.skeleton),
+        settings=asdict(identifier),
+        seed=plan.recipe.seed,
+        fingerprint=plan.fingerprint,
+        people=len(data.people),
+        recordings=len(plan.members),
+        training_seconds=time.perf_counter() - started,
+        arrays=to_arrays(model),
+    )
+    seen = [member.recording_id for member in plan.members]
+    with gallery.writing() as session:
+        if not enrolled_ids(session).issuperset(seen):
+            raise StatureError("recordings were erased during training, so the model was not kept")
+        session.execute(delete(ModelRow).where(plan.key))
+        session.add(row)
+        write_recipe(session, plan.recipe)
+        session.flush()
+        links = [{"model_id": row.id, "recording_id": recording_id} for recording_id in seen]
+        session.connection().execute(insert(SeenRow), links)
+    return model

@@ -1,0 +1,33 @@
+"""Names as people type them, in any script."""
+
+import unicodedata
+
+from stature.errors import StatureError
+
+LONGEST_NAME = 120
+
+
+def storable(text: str) -> str:
+    """Text that is valid Unicode, which the name of a file need not be."""
+    return text.encode(errors="replace").decode()
+
+
+def tidy_name(name: str) -> str:
+    """One spelling for what looks the same: composed accents, single spaces, no control codes."""
+    composed = unicodedata.normalize("NFC", storable(name))
+    visible = "".join(" " if unicodedata.category(each) == "Cc" else each for each in composed)
+    return " ".join(visible.split())
+
+
+def fold_name(name: str) -> str:
+    """The form in which names are compared."""
+    return tidy_name(name).casefold()
+
+
+def checked_name(name: str) -> str:
+    name = tidy_name(name)
+    if not name:
+        raise StatureError("a name cannot be empty")
+    if len(name) > LONGEST_NAME:
+        raise StatureError(f"a name can have at most {LONGEST_NAME} characters")
+    return name

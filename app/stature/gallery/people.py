@@ -1,0 +1,152 @@
+"""Enrolled people. An id identifies a person; a name is only a label, and may repeat."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import and_, func, select, update
+from sqlalchemy.orm import Session
+
+from stature.errors import StatureError
+from stature.gallery.names import checked_name, fold_name, storable
+from stature.gallery.store import Gallery
+from stature_db.tables import CandidateRow, FaceRow, PersonRow, RecordingRow, ResultRow, Role
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    has_namesake: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name, with the id where the name alone would not say who."""
+        return f"{self.name} (#{self.id})" if self.has_namesake else self.name
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A person, what the gallery holds of them, and what they agreed to."""
+
+    person: Person
+    recordings: int
+    seconds: float
+    notes: str
+    consented_on: date | None
+    keeps_faces: bool
+
+
+def id_of(person: Person | None) -> int | None:
+    return person.id if person else None
+
+
+def people_by_id(session: Session) -> dict[int, Person]:
+    """Everyone, in order of name."""
+    columns = PersonRow.id, PersonRow.name, PersonRow.folded_name
+    rows = session.execute(select(*columns).order_by(PersonRow.folded_name, PersonRow.id)).all()
+    uses = Counter(folded for _, _, folded in rows)
+    return {key: Person(key, name, uses[folded] > 1) for key, name, folded in rows}
+
+
+def people_named(session: Session, name: str) -> list[Person]:
+    query = select(PersonRow.id, PersonRow.name).where(PersonRow.folded_name == fold_name(name))
+    rows = session.execute(query).all()
+    return [Person(key, stored, len(rows) > 1) for key, stored in rows]
+
+
+def person_row(session: Session, person_id: int) -> PersonRow:
+    row = session.get(PersonRow, person_id) if 0 < person_id < 2**63 else None
+    if row is None:
+        raise StatureError(f"nobody in this gallery has the id {person_id}")
+    return row
+
+
+def person_with_id(session: Session, person_id: int) -> Person:
+    namesakes = people_named(session, person_row(session, person_id).name)
+    return next(person for person in namesakes if person.id == person_id)
+
+
+def only_person_named(session: Session, name: str) -> Person | None:
+    found = people_named(session, name)
+    if len(found) > 1:
+        ids = ", ".join(str(person.id) for person in found)
+        raise StatureError(f"{len(found)} people are named {name}; pick one with --id ({ids})")
+    return found[0] if found else None
+
+
+def find_person(gallery: Gallery, name: str | None = None, person_id: int | None = None) -> Person:
+    """The one person whom a name, an id or both point to."""
+    with gallery.reading() as session:
+        if person_id is None:
+            if person := only_person_named(session, name or ""):
+                return person
+            raise StatureError(f"nobody in this gallery is named {name}")
+        person = person_with_id(session, person_id)
+    if name is not None and fold_name(name) != fold_name(person.name):
+        raise StatureError(f"id {person_id} belongs to {person.name}, not to {name}")
+    return person
+
+
+def list_people(gallery: Gallery) -> list[Person]:
+    with gallery.reading() as session:
+        return list(people_by_id(session).values())
+
+
+def list_profiles(gallery: Gallery) -> list[Profile]:
+    """Everyone, in order of name."""
+    enrolled = and_(RecordingRow.person_id == PersonRow.id, RecordingRow.role == Role.ENROLLED)
+    query = (
+        select(
+            PersonRow.id,
+            func.count(RecordingRow.id),
+            func.total(RecordingRow.seconds),
+            PersonRow.notes,
+            PersonRow.consented_on,
+            PersonRow.keeps_faces,
+        )
+        .outerjoin(RecordingRow, enrolled)
+        .group_by(PersonRow.id)
+    )
+    with gallery.reading() as session:
+        details = {row.id: row[1:] for row in session.execute(query)}
+        return [Profile(person, *details[key]) for key, person in people_by_id(session).items()]
+
+
+def add_person(session: Session, name: str) -> PersonRow:
+    row = PersonRow(name=checked_name(name), folded_name=fold_name(name))
+    session.add(row)
+    session.flush()
+    return row
+
+
+def edit_person(
+    gallery: Gallery, person_id: int, *, name: str, notes: str, consented_on: date | None
+) -> None:
+    with gallery.writing() as session:
+        row = person_row(session, person_id)
+        row.name, row.folded_name = checked_name(name), fold_name(name)
+        row.notes, row.consented_on = storable(notes), consented_on
+
+
+def merge_people(gallery: Gallery, absorbed_id: int, kept_id: int) -> None:
+    """Give one person's recordings, faces, results and notes to another, and drop the first."""
+    if absorbed_id == kept_id:
+        raise StatureError("choose two different people to merge")
+    with gallery.writing() as session:
+        absorbed, kept = person_row(session, absorbed_id), person_row(session, kept_id)
+        kept.notes = "\n".join(filter(None, [kept.notes, absorbed.notes]))
+        kept.consented_on = kept.consented_on or absorbed.consented_on
+        kept.keeps_faces |= absorbed.keeps_faces
+        for column in (
+            RecordingRow.person_id,
+            FaceRow.person_id,
+            CandidateRow.person_id,
+            ResultRow.person_id,
+            ResultRow.claimed_id,
+            ResultRow.true_person_id,
+        ):
+            session.execute(
+                update(column.class_).where(column == absorbed_id).values({column: kept_id})
+            )
+        session.delete(absorbed)

@@ -1,0 +1,149 @@
+"""Recordings into and out of their tables."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from stature.arrays import Arrays
+from stature.errors import StatureError
+from stature.gallery.names import storable
+from stature.gallery.people import person_row
+from stature.gallery.store import Gallery
+from stature.skeleton import LAYOUTS, Joint, Recording, Skeleton
+from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
+
+IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
+
+
+class Member(NamedTuple):
+    """An enrolled recording, and whose it is."""
+
+    recording_id: int
+    person_id: int
+    content_hash: str
+
+
+@dataclass(frozen=True, eq=False)
+class StoredRecording:
+    """What the gallery knows of an enrolled recording without loading its frames."""
+
+    id: int
+    person_id: int
+    content_hash: str
+    skeleton: Skeleton
+    source: str
+    frames: int
+    seconds: float
+    created_at: datetime
+
+    @property
+    def member(self) -> Member:
+        return Member(self.id, self.person_id, self.content_hash)
+
+
+def short_source(source: str) -> str:
+    """A source without its folders. It may be a path from any system."""
+    return source.replace("\\", "/").rpartition("/")[2]
+
+
+def encode_joints(skeleton: Skeleton) -> str:
+    return " ".join(skeleton.joints)
+
+
+@cache
+def decode_skeleton(layout: str, joints: str) -> Skeleton:
+    return Skeleton(LAYOUTS[layout], tuple(map(Joint, joints.split())))
+
+
+def insert_recording(
+    session: Session,
+    recording: Recording,
+    role: Role,
+    source: str,
+    person_id: int | None = None,
+    expires_at: datetime | None = None,
+) -> int:
+    facts = {
+        "role": role.value,
+        "person_id": person_id,
+        "content_hash": recording.content_hash,
+        "layout": recording.layout.name,
+        "joints": encode_joints(recording.skeleton),
+        "body_id": storable(recording.body_id),
+        "source": storable(source),
+        "frames": len(recording),
+        "seconds": recording.seconds,
+        "expires_at": expires_at,
+    }
+    connection = session.connection()
+    recording_id = connection.execute(insert(RecordingRow), facts).lastrowid
+    arrays: Arrays = {"times": recording.times, "positions": recording.positions}
+    if recording.confidence is not None:
+        arrays["confidence"] = recording.confidence
+    connection.execute(insert(MotionRow), {"recording_id": recording_id, "arrays": arrays})
+    return recording_id
+
+
+def recording_row(session: Session, recording_id: int) -> RecordingRow:
+    row = session.get(RecordingRow, recording_id)
+    if row is None:
+        raise StatureError("that recording is no longer in the gallery")
+    return row
+
+
+def read_recording(session: Session, recording_id: int) -> Recording:
+    row = recording_row(session, recording_id)
+    arrays = session.get_one(MotionRow, recording_id).arrays
+    return Recording(
+        decode_skeleton(row.layout, row.joints),
+        np.asarray(arrays["times"]),
+        np.asarray(arrays["positions"]),
+        arrays.get("confidence"),
+        row.body_id,
+    )
+
+
+def load_recording(gallery: Gallery, recording_id: int) -> Recording:
+    with gallery.reading() as session:
+        return read_recording(session, recording_id)
+
+
+def list_recordings(gallery: Gallery, person_id: int | None = None) -> list[StoredRecording]:
+    """The enrolled recordings of one person or of everyone, oldest first."""
+    query = select(RecordingRow).where(IS_ENROLLED).order_by(RecordingRow.id)
+    if person_id is not None:
+        query = query.where(RecordingRow.person_id == person_id)
+    with gallery.reading() as session:
+        return [
+            StoredRecording(
+                *(row.id, row.person_id, row.content_hash, decode_skeleton(row.layout, row.joints)),
+                *(row.source, row.frames, row.seconds, row.created_at),
+            )
+            for row in session.connection().execute(query)
+        ]
+
+
+def move_recording(gallery: Gallery, recording_id: int, person_id: int) -> None:
+    """File a recording under another person. Its faces follow only if theirs are kept."""
+    with gallery.writing() as session:
+        person = person_row(session, person_id)
+        recording_row(session, recording_id).person_id = person.id
+        change = (
+            update(FaceRow).values(person_id=person.id) if person.keeps_faces else delete(FaceRow)
+        )
+        session.execute(change.where(FaceRow.recording_id == recording_id))
+
+
+def enrolled_skeletons(session: Session) -> dict[str, Skeleton]:
+    """For each layout in the gallery, by name, the joints that all its recordings have."""
+    query = select(RecordingRow.layout, RecordingRow.joints).where(IS_ENROLLED).distinct()
+    shared: dict[str, Skeleton] = {}
+    for layout, joints in session.execute(query):
+        skeleton = decode_skeleton(layout, joints)
+        shared[layout] = skeleton & shared.get(layout, skeleton)
+    return shared

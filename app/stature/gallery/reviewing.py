@@ -1,0 +1,95 @@
+"""Saying who a result really was, and what follows from it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from stature.errors import StatureError
+from stature.gallery.enrolment import Enrollee, Enroller, Outcome
+from stature.gallery.people import id_of, person_row
+from stature.gallery.recordings import load_recording
+from stature.gallery.results import EVERY_RESULT, Result, ResultFilter, Review, clip_expiry
+from stature.gallery.store import Gallery
+from stature.skeleton import Recording
+from stature_db.tables import RecordingRow, ResultRow
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Reviewed results by how they turned out.
+
+    Attributes:
+        right: The true name was given, or a stranger was given none.
+        wrong_name: Someone was given a name that is not theirs.
+        missed: An enrolled person was given no name.
+    """
+
+    right: int = 0
+    wrong_name: int = 0
+    missed: int = 0
+
+    @property
+    def reviewed(self) -> int:
+        return self.right + self.wrong_name + self.missed
+
+
+def set_truth(gallery: Gallery, result_id: int, person_id: int | None) -> None:
+    """Record who it really was, or with None, that it was a stranger."""
+    with gallery.writing() as session:
+        row = _result_row(session, result_id)
+        if person_id is None:
+            row.review = Review.STRANGER
+        else:
+            agrees = person_row(session, person_id).id == row.person_id
+            row.review = Review.CONFIRMED if agrees else Review.CORRECTED
+        row.true_person_id = person_id
+        _assign_probe(session, row, person_id)
+
+
+def clear_review(gallery: Gallery, result_id: int) -> None:
+    with gallery.writing() as session:
+        row = _result_row(session, result_id)
+        row.review, row.true_person_id = Review.UNREVIEWED, None
+        _assign_probe(session, row, row.person_id)
+
+
+def load_probe(gallery: Gallery, result: Result) -> Recording:
+    if result.probe_id is None:
+        raise StatureError("this result's clip was not kept, or has expired")
+    return load_recording(gallery, result.probe_id)
+
+
+def enrol_probe(gallery: Gallery, result: Result, enrollee: Enrollee) -> Outcome:
+    """Add a result's probe to a person, which also settles who it was."""
+    outcome = Enroller(gallery).enrol(load_probe(gallery, result), enrollee, result.source)
+    set_truth(gallery, result.id, id_of(outcome.person))
+    return outcome
+
+
+def tally_reviews(gallery: Gallery, wanted: ResultFilter = EVERY_RESULT) -> Tally:
+    given, true = ResultRow.person_id, ResultRow.true_person_id
+    # Turning down a claim to be someone else is right, too.
+    false_claim = func.coalesce(ResultRow.claimed_id != true, False)
+    right = given.is_not_distinct_from(true) | (given.is_(None) & false_claim)
+    query = select(
+        func.count().filter(right),
+        func.count().filter(~right, given.is_not(None)),
+        func.count().filter(~right, given.is_(None)),
+    ).where(ResultRow.review != Review.UNREVIEWED.value, *wanted.conditions())
+    with gallery.reading() as session:
+        return Tally(*session.execute(query).one())
+
+
+def _result_row(session: Session, result_id: int) -> ResultRow:
+    row = session.get(ResultRow, result_id)
+    if row is None:
+        raise StatureError("that result is no longer in the gallery")
+    return row
+
+
+def _assign_probe(session: Session, result: ResultRow, person_id: int | None) -> None:
+    if result.probe_id is not None:
+        probe = session.get_one(RecordingRow, result.probe_id)
+        if probe.person_id != person_id:
+            probe.person_id, probe.expires_at = person_id, clip_expiry(person_id)

@@ -1,0 +1,48 @@
+"""An open gallery. The other modules of this package are the verbs that act on it."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from stature.errors import FileError
+from stature_db import Database, StorageError
+
+
+class GalleryError(FileError):
+    """The gallery file itself is at fault, so there is no use in going on to the next recording."""
+
+
+class Gallery(AbstractContextManager["Gallery"]):
+    """One SQLite file with people, recordings, features, models and results. Thread-safe."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with storage_errors():
+            self.database = Database(path)
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with storage_errors(), self.database.reading() as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction: all of it is saved, or none of it."""
+        with storage_errors(), self.database.writing() as session:
+            yield session
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except StorageError as error:
+        raise GalleryError(error.path, error.cause) from error
