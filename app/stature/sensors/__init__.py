@@ -1,0 +1,34 @@
+"""Live frames from sensors, bridges, recordings and the simulator, behind one protocol."""
+
+from stature.sensors.azure import AzureKinect
+from stature.sensors.frames import Body, Frame
+from stature.sensors.kinect2 import Kinect2
+from stature.sensors.osc import DIALECTS, Address, OscSource, send_frames
+from stature.sensors.replay import Replay
+from stature.sensors.simulator import DEMO_PEOPLE, DEMO_STRANGER, ENROLMENT_TAKES, Simulator
+from stature.sensors.source import Drop, SensorError, Source
+from stature.sensors.spec import open_source
+from stature.sensors.supervisor import State, Status, Supervisor
+
+__all__ = [
+    "DEMO_PEOPLE",
+    "DEMO_STRANGER",
+    "DIALECTS",
+    "ENROLMENT_TAKES",
+    "Address",
+    "AzureKinect",
+    "Body",
+    "Drop",
+    "Frame",
+    "Kinect2",
+    "OscSource",
+    "Replay",
+    "SensorError",
+    "Simulator",
+    "Source",
+    "State",
+    "Status",
+    "Supervisor",
+    "open_source",
+    "send_frames",
+]

@@ -1,0 +1,141 @@
+"""Keeps a source going, and says how it is doing."""
+
+import time
+from collections import deque
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from itertools import count
+
+from stature.errors import FileError
+from stature.sensors.frames import Frame
+from stature.sensors.source import Drop, Frames, SensorError, Source
+
+_LONGEST_RETRY_SECONDS = 5.0
+_RATE_FRAMES = 60
+
+
+class State(StrEnum):
+    CONNECTING = auto()
+    RUNNING = auto()
+    STALLED = auto()
+    RECONNECTING = auto()
+    ENDED = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    """A source at one moment.
+
+    Attributes:
+        reason: Why it is stalled, reconnecting or failed, in words for the user.
+        frame_rate: Frames received per second of real time, lately; 0 unless it is running.
+    """
+
+    state: State
+    reason: str
+    frame_rate: float
+    dropped: Mapping[Drop, int]
+    reconnections: int
+
+
+class Supervisor(Source):
+    """Another source's frames, carried on across its drop-outs.
+
+    A source that fails before its first frame is wrongly set up, so the error is raised. One that
+    has worked is tried again until it is closed. Its clock then carries on, and its tracker ids
+    get a suffix, because a restarted tracker gives the old ids to other people.
+    """
+
+    def __init__(
+        self, source: Source, *, stall_seconds: float = 1.5, retry_seconds: float = 0.25
+    ) -> None:
+        super().__init__(source.title, simulated=source.simulated)
+        self.source = source
+        self._stall_seconds = stall_seconds
+        self._retry_seconds = retry_seconds
+        self._condition = (State.CONNECTING, "")
+        self._arrivals: deque[float] = deque(maxlen=_RATE_FRAMES)
+        self._reconnections = 0
+
+    @property
+    def dropped(self) -> Mapping[Drop, int]:
+        return self.source.dropped
+
+    @property
+    def skipped(self) -> tuple[FileError, ...]:
+        return self.source.skipped
+
+    @property
+    def status(self) -> Status:
+        """Safe to read from any thread, also while `frames()` waits."""
+        (state, reason), arrivals, rate = self._condition, self._arrivals.copy(), 0.0
+        if state is State.RUNNING:
+            silence, span = time.monotonic() - arrivals[-1], arrivals[-1] - arrivals[0]
+            if silence > self._stall_seconds:
+                state, reason = State.STALLED, f"Nothing has arrived for {silence:.0f} s."
+            elif span:
+                rate = (len(arrivals) - 1) / span
+        return Status(state, reason, rate, self.dropped, self._reconnections)
+
+    def close(self) -> None:
+        super().close()
+        self.source.close()
+
+    def frames(self) -> Frames:
+        outcome = (State.ENDED, "")
+        try:
+            yield from self._reconnecting()
+        except Exception as error:
+            outcome = (State.FAILED, str(error))
+            raise
+        finally:
+            self._condition = outcome
+
+    def _reconnecting(self) -> Frames:
+        last: Frame | None = None
+        last_arrival, pause = 0.0, self._retry_seconds
+
+        def clock() -> float:
+            """The time now, on the clock of the frames yielded so far."""
+            assert last is not None
+            return last.time + max(time.monotonic() - last_arrival, 1e-3)
+
+        for attempt in count():
+            shift = None if attempt else 0.0
+            try:
+                with closing(self.source.frames()) as frames:
+                    for frame in frames:
+                        if shift is None:
+                            shift, pause = clock() - frame.time, self._retry_seconds
+                            self._reconnections += 1
+                            self._condition = (State.CONNECTING, "")
+                        last = _carried_on(frame, shift, self._reconnections) if attempt else frame
+                        last_arrival = time.monotonic()
+                        if not frame.idle:
+                            self._note_arrival(last_arrival)
+                        yield last
+                return
+            except SensorError as error:
+                if last is None:
+                    raise
+                self._condition = (State.RECONNECTING, str(error))
+            last, last_arrival = Frame(clock(), last.layout, idle=True), time.monotonic()
+            yield last
+            if self._closed.wait(pause):
+                return
+            pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
+
+    def _note_arrival(self, now: float) -> None:
+        if self._arrivals and now - self._arrivals[-1] > self._stall_seconds:
+            self._arrivals = deque([now], maxlen=_RATE_FRAMES)
+        else:
+            self._arrivals.append(now)
+        self._condition = (State.RUNNING, "")
+
+
+def _carried_on(frame: Frame, shift: float, reconnection: int) -> Frame:
+    bodies = tuple(replace(body, id=f"{body.id}.{reconnection}") for body in frame.bodies)
+    return replace(frame, time=frame.time + shift, bodies=bodies)

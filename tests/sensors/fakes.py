@@ -1,0 +1,88 @@
+"""Stand-ins for hardware, and small helpers for reading sources."""
+
+import socket
+import time
+from contextlib import closing
+from functools import partial
+from itertools import count, islice
+from unittest import mock
+
+import kinect_next as kinect
+import numpy as np
+
+from stature.sensors.kinect2 import read_kinect2
+from stature.skeleton import Joint
+from stature.skeleton.simulation import Walker
+
+WALK = Walker.numbered(1).walk(seconds=2)
+
+
+def first(source, frames):
+    with closing(source.frames()) as stream:
+        return list(islice(stream, frames))
+
+
+def send_datagrams(datagrams, address):
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
+        for datagram in datagrams:
+            sender.sendto(datagram, address)
+
+
+def kinect_body(positions, states, tracking_id, tracked=True):
+    upright = kinect.Quaternion(0, 0, 0, 1)
+    joints = {
+        kind: kinect.Joint(kind, kinect.Vector3(*xyz), kinect.TrackingState(state), upright)
+        for kind, xyz, state in zip(kinect.JointType, positions.tolist(), states, strict=True)
+    }
+    hand = kinect.Hand(kinect.HandState.UNKNOWN, kinect.TrackingConfidence.LOW)
+    lean = (kinect.Point2D(0, 0), kinect.TrackingState.TRACKED, kinect.FrameEdges(0))
+    return kinect.Body(
+        tracking_id, tracked, False, kinect.JointCollection(joints), hand, hand, *lean
+    )
+
+
+class FakeKinect:
+    """Yields kinect-next's own data classes. Every other set has no body frame."""
+
+    def __init__(self, streams, reuse_buffers=False, frames=None):
+        self.streams, self.mapper = streams, self
+        self.ticks = iter(range(2 * frames)) if frames else count()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        pass
+
+    def map_camera_point_to_color_space(self, point):
+        return kinect.Point2D(960 + 1060 * point.x / point.z, 540 - 1060 * point.y / point.z)
+
+    def wait_for_frames(self, timeout_ms):
+        time.sleep(0.005)
+        if (tick := next(self.ticks, None)) is None:
+            raise kinect.KinectTimeoutError(f"Timed out waiting for a frame ({timeout_ms} ms).")
+        if tick % 2:
+            return kinect.FrameSet()
+        index = tick // 2 % len(WALK)
+        bodies = [
+            kinect_body(np.zeros((25, 3)), [0] * 25, 0, tracked=False),
+            kinect_body(WALK.positions[index], WALK.confidence[index], 72057594037928000),
+        ]
+        return kinect.FrameSet(
+            color=self._picture(index) if self.streams & kinect.StreamType.COLOR else None,
+            bodies=bodies,
+            floor_clip_plane=kinect.Vector4(0, 1, 0, 0.9),
+            relative_time_ns=10**12 + tick * 16_666_667,
+        )
+
+    def _picture(self, index):
+        """Black, but for a spot just right of the head."""
+        head = self.map_camera_point_to_color_space(kinect.Vector3(*WALK[Joint.HEAD][index]))
+        data = np.zeros((1080, 1920, 4), np.uint8)
+        data[int(head.y) - 5 : int(head.y) + 5, int(head.x) + 10 : int(head.x) + 20] = 255
+        return kinect.ColorFrame(data)
+
+
+def read_fake_kinect2(dropped, faces=False, frames=None):
+    with mock.patch.object(kinect, "KinectSensor", partial(FakeKinect, frames=frames)):
+        yield from read_kinect2(dropped, faces=faces)
