@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from stature.cli import enroll, identify, inspect, manage, simulate, train, window
+from stature.cli import enroll, evaluate, identify, inspect, manage, simulate, train, window
 from stature.cli.output import complain
 from stature.errors import StatureError
 from stature.gallery import default_gallery_path
@@ -24,6 +24,7 @@ for command in (
     manage.people,
     train.train,
     identify.identify,
+    evaluate.evaluate,
     manage.export,
     manage.erase,
     manage.backup,

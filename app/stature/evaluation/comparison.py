@@ -54,11 +54,10 @@ def compare(
     Args:
         seconds: Score only the start of each tested walk. Training always sees whole walks.
     """
-    people = len({walk.person for walk in split.dataset.walks})
     outcomes: dict[Identifier, Result | Failure] = {}
     for identifier in identifiers:
         try:
-            identifier.check(split.dataset.skeleton, people)
+            identifier.check(split.dataset.skeleton, len(split.dataset.people))
         except StatureError as error:
             outcomes[identifier] = Failure(identifier, str(error))
 
@@ -124,5 +123,4 @@ def _test(fit: _Fitted, split: Split, seconds: float | None, progress: Progress)
         except InsufficientDataError:
             trials.append(Trial(walk.key, walk.person, fold))
         elapsed += perf_counter() - start
-    people = sorted({walk.person for walk in split.dataset.walks})
-    return Result(fit.identifier, people, trials, fit.seconds, elapsed / len(trials))
+    return Result(fit.identifier, split.dataset.people, trials, fit.seconds, elapsed / len(trials))

@@ -45,6 +45,11 @@ class Dataset:
     def skeleton(self) -> Skeleton:
         return self.walks[0].sample.skeleton
 
+    @property
+    def people(self) -> list[int]:
+        """The ids of those who have walks, in rising order."""
+        return sorted({walk.person for walk in self.walks})
+
     def probe(self, walk: Walk, seconds: float | None = None) -> Sample:
         """The walk as a query, or its first `seconds`. What scoring computes is not kept."""
         recording = walk.sample.recording

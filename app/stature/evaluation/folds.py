@@ -28,6 +28,14 @@ class Split:
     folds: Sequence[Fold]
     notes: Sequence[str] = ()
 
+    @property
+    def summary(self) -> str:
+        walks, tested = self.dataset.walks, sum(len(fold.test) for fold in self.folds)
+        return (
+            f"{len(walks)} {self.dataset.skeleton.title} recordings of "
+            f"{len(self.dataset.people)} people; {tested} tested in {len(self.folds)} folds"
+        )
+
 
 def make_folds(walks: Sequence[Walk], tested_in: Mapping[Walk, int]) -> list[Fold]:
     """Folds that each train on all the walks that they do not test."""
@@ -44,6 +52,11 @@ def split_by_recording(dataset: Dataset) -> Split:
     """Deal each person's recordings in turn to up to five folds, identical ones together."""
     if not dataset.walks:
         raise InsufficientDataError("there are no recordings to evaluate")
+    if len(dataset.people) == 1:
+        raise InsufficientDataError(
+            f"every recording is of {dataset.labels[dataset.people[0]]}, "
+            "and an evaluation needs at least two people to tell apart"
+        )
     copies: dict[int, dict[str, list[Walk]]] = defaultdict(lambda: defaultdict(list))
     owners = defaultdict(set)
     for walk in dataset.walks:

@@ -11,6 +11,7 @@ from stature.arrays import Floats, Integers
 from stature.evaluation.dataset import Key, Walk
 from stature.evaluation.intervals import rate_interval
 from stature.identifiers import Identifier, Scores
+from stature.identifiers.settings import changed_settings, show_value
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,25 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Failure:
+class _Outcome:
+    identifier: Identifier
+
+    @property
+    def label(self) -> str:
+        """The method with the settings that differ from its defaults: ``mlp width=10``."""
+        changes = changed_settings(self.identifier).items()
+        return " ".join([self.identifier.name, *(f"{k}={show_value(v)}" for k, v in changes)])
+
+
+@dataclass(frozen=True)
+class Failure(_Outcome):
     """A method that could not run on the data, and why."""
 
-    identifier: Identifier
     reason: str
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(_Outcome):
     """One method's trials over all folds. Rates run from 0 to 1, before any rejection.
 
     Attributes:
@@ -57,7 +68,6 @@ class Result:
         score_seconds: Mean time to score one walk.
     """
 
-    identifier: Identifier
     people: Sequence[int]
     trials: Sequence[Trial]
     train_seconds: float
@@ -107,6 +117,14 @@ class Result:
         """The mean score of the true person, which Sinha et al. (2014) call the F-score."""
         return float(np.mean([trial.score for trial in self.trials]))
 
+    @cached_property
+    def cells(self) -> dict[tuple[int, int | None], list[Trial]]:
+        """The trials behind each cell of the confusion matrix, by person and top candidate."""
+        cells: dict[tuple[int, int | None], list[Trial]] = {}
+        for trial in self.trials:
+            cells.setdefault((trial.person, trial.candidate), []).append(trial)
+        return cells
+
     @property
     def confusion(self) -> Integers:
         """Trials by true person and top candidate, shape (people, people + 1).
@@ -115,8 +133,8 @@ class Result:
         """
         place = {person: index for index, person in enumerate([*self.people, None])}
         counts = np.zeros((len(self.people), len(place)), np.int32)
-        for trial in self.trials:
-            counts[place[trial.person], place[trial.candidate]] += 1
+        for (person, candidate), trials in self.cells.items():
+            counts[place[person], place[candidate]] = len(trials)
         return counts
 
     @cached_property
@@ -129,5 +147,4 @@ class Result:
 
     def trials_in(self, person: int, candidate: int | None) -> list[Trial]:
         """The trials in one cell of the confusion matrix."""
-        cell = (person, candidate)
-        return [trial for trial in self.trials if (trial.person, trial.candidate) == cell]
+        return self.cells.get((person, candidate), [])

@@ -15,6 +15,8 @@ LEG_JOINTS = both_sides("hip", "knee", "ankle")
 _SMOOTHING_SECONDS = 0.06
 """The deviation of the Gaussian that smooths the distance."""
 _STEP_SECONDS = (0.25, 1.25)
+_MISSED_PEAK_RATIO = 1.6
+"""A stretch this much longer than the usual step is two, with the peak between them lost."""
 _LONGEST_GAP_SECONDS = 0.26
 _LEAST_SWING = 0.08
 """How far the ankles must close between two peaks, as a share of the leg's length."""
@@ -104,10 +106,13 @@ def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
     gap = np.maximum.reduceat(np.diff(recording.times), peaks)[:-1]
     lower_peak = np.minimum(distance[peaks[:-1]], distance[peaks[1:]])
     swing = lower_peak - np.minimum.reduceat(distance, peaks)[:-1]
-    return np.asarray(
+    steps: Mask = (
         (_STEP_SECONDS[0] <= seconds)
         & (seconds <= _STEP_SECONDS[1])
         & (gap <= _LONGEST_GAP_SECONDS)
         & (swing > _LEAST_SWING * leg_length)
         & (np.maximum.reduceat(rise, peaks)[:-1] > _LEAST_UPRIGHTNESS * leg_length)
     )
+    if steps.any():
+        steps &= seconds < _MISSED_PEAK_RATIO * np.median(seconds[steps])
+    return steps

@@ -4,11 +4,18 @@ from collections.abc import Mapping
 
 from stature.errors import StatureError
 from stature.identifiers.knn import NearestNeighbours
+from stature.identifiers.networks import DeepNetwork, Perceptron
 from stature.identifiers.protocol import Identifier
 from stature.identifiers.settings import Value, configure
+from stature.identifiers.svm import CostSvm, GaitFusion, NuSvm
 
 _IN_ORDER_SHOWN: tuple[Identifier, ...] = (
     NearestNeighbours(),
+    DeepNetwork(),
+    Perceptron(),
+    CostSvm(),
+    NuSvm(),
+    GaitFusion(),
 )  # fmt: skip
 
 METHODS = {identifier.name: identifier for identifier in _IN_ORDER_SHOWN}
