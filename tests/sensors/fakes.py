@@ -10,6 +10,7 @@ from unittest import mock
 import kinect_next as kinect
 import numpy as np
 
+from stature.sensors import Frame
 from stature.sensors.kinect2 import read_kinect2
 from stature.skeleton import Joint
 from stature.skeleton.simulation import Walker
@@ -86,3 +87,9 @@ class FakeKinect:
 def read_fake_kinect2(dropped, faces=False, frames=None):
     with mock.patch.object(kinect, "KinectSensor", partial(FakeKinect, frames=frames)):
         yield from read_kinect2(dropped, faces=faces)
+
+
+def flood(dropped):
+    """A driver that is faster than any reader."""
+    for index in count():
+        yield Frame(index, WALK.layout)

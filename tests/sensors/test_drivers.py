@@ -16,7 +16,7 @@ from stature.sensors.kinect2 import read_kinect2
 from stature.sensors.process import ProcessSource
 from stature.sensors.source import finite_bodies
 from stature.skeleton import AZURE, KINECT_V2, Tracking
-from tests.sensors.fakes import WALK, first, read_fake_kinect2
+from tests.sensors.fakes import WALK, first, flood, read_fake_kinect2
 
 
 def drive(driver, frames, faces=False):
@@ -115,6 +115,15 @@ def test_closing_interrupts_a_hung_driver(fake_azure):
     assert len(list(islice(frames, 3))) == 3
     threading.Timer(0.1, source.close).start()
     assert list(frames) == []
+
+
+def test_frames_that_are_not_read_in_time_are_counted_and_not_hoarded():
+    with ProcessSource("Flood", flood) as source:
+        for read, frame in enumerate(islice(source.frames(), 100_000)):
+            assert source.dropped.get(Drop.NOT_READ_IN_TIME, 0) == frame.time - read
+            if source.dropped:
+                source.close()
+    assert source.dropped
 
 
 def at(x, z=2.0, tracking=Tracking.TRACKED):

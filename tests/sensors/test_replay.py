@@ -37,10 +37,12 @@ def test_bodies_of_one_scene_are_seen_together():
     assert [len(frame.bodies) for frame in frames[:61]] == [2] * 30 + [1] * 30 + [0]
 
 
-def test_a_gap_is_an_empty_room_and_not_a_stall():
-    gapped = replace(WALK, times=WALK.times + 5 * (WALK.times > 1))
+@pytest.mark.parametrize(("gap", "played"), [(5, 5), (1e6, 10)])
+def test_a_gap_is_an_empty_room_of_bounded_length(gap, played):
+    gapped = replace(WALK, times=WALK.times + gap * (WALK.times > 1))
     times = [frame.time for frame in Replay([gapped], paced=False).frames()]
     assert np.diff(times).max() < 0.05
+    assert times[-1] == pytest.approx(WALK.seconds + played + 0.5, abs=0.15)
 
 
 def test_absent_joints_stay_absent():

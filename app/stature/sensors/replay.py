@@ -15,6 +15,8 @@ Scene = Sequence[Recording]
 
 PAUSE_SECONDS = 0.5
 """How long the room is empty after each scene."""
+LONGEST_GAP_SECONDS = 10.0
+"""A longer gap within a scene is cut to this."""
 _SAME_MOMENT = 0.004
 _LONGEST_SILENCE = 0.25
 
@@ -58,6 +60,7 @@ class Replay(Player):
         for scene in self._scenes():
             layout, last = scene[0].layout, start
             for time, bodies in _moments(scene, ids):
+                start = min(start, last + LONGEST_GAP_SECONDS - time)
                 if start + time - last > _LONGEST_SILENCE:
                     yield from _empty_room(layout, last, start + time)
                 last = start + time

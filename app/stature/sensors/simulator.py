@@ -24,11 +24,12 @@ NEAREST, FARTHEST, HALF_VIEW = 1.9, 4.5, np.radians(35)
 PERSONAL_SPACE = 0.7
 """The fewest metres between two people's spines."""
 _MOST_IN_VIEW = 3
+_VISITS_PER_DIRECTION = 6
 _SHORTEST_VISIT = 6.0
 """Seconds."""
 _SHORTEST_ARC = 6.5
 """Metres; about what an adult walks in the shortest visit."""
-_SECONDS_BETWEEN_ARRIVALS = (1.5, 4.5)
+_SECONDS_BETWEEN_ARRIVALS = (1.5, 4.0)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ class Simulator(Player):
         others: list[_Visit] = []
         for number in count(1):
             walker = self.walker_of(str(number))
-            walk = _cross_view(walker, max(ENROLMENT_TAKES) + number, self._layout, rng)
+            # People who curve the same way can share the room, so the way changes only at times.
+            turn = (-1) ** (number // _VISITS_PER_DIRECTION)
+            walk = _cross_view(walker, max(ENROLMENT_TAKES) + number, self._layout, turn, rng)
             floor = walk[Joint.SPINE][:, ::2]
             emptied = max((other.stop for other in others), default=0)
             starts = range(earliest, emptied, 3)
@@ -118,11 +121,13 @@ def _is_clear(walker: Walker, start: int, floor: Floats, earlier: list[_Visit]) 
     return len(present) < _MOST_IN_VIEW
 
 
-def _cross_view(walker: Walker, take: int, layout: Layout, rng: np.random.Generator) -> Recording:
+def _cross_view(
+    walker: Walker, take: int, layout: Layout, turn: int, rng: np.random.Generator
+) -> Recording:
     """A walk from edge to edge of the view. Only an arc lasts long enough in so small a room."""
     seconds, pace = 2 * _SHORTEST_VISIT, 1.0
     while True:
-        route, metres = _draw_arc(rng)
+        route, metres = _draw_arc(turn, rng)
         if metres < _SHORTEST_ARC:
             continue
         walk = walker.walk(take, seconds=seconds, layout=layout, route=route, pace=pace)
@@ -136,9 +141,9 @@ def _cross_view(walker: Walker, take: int, layout: Layout, rng: np.random.Genera
             return walk.take(slice(gone.argmax()))
 
 
-def _draw_arc(rng: np.random.Generator) -> tuple[Route, float]:
+def _draw_arc(turn: int, rng: np.random.Generator) -> tuple[Route, float]:
     """The part of a random circle that is in view, and its length; 0 if it will not do."""
-    radius, turn = rng.uniform(1.1, 2.4), float(rng.choice([-1, 1]))
+    radius = rng.uniform(1.1, 2.4)
     nearest = rng.uniform(NEAREST, NEAREST + 0.9)
     circle = Route(rng.uniform(-1.2, 1.2), nearest + 2 * radius, turn * np.pi / 2, turn / radius)
     metres = np.linspace(0, 2 * np.pi * radius, 360)

@@ -1,7 +1,7 @@
 """From the bytes of a datagram to what it says of a body.
 
-The bridges send only a few fixed shapes of message. Matching those whole is several times faster
-than python-osc's general parser, and stricter: that one pads a number that is cut short.
+The bridges send only a few fixed shapes of message. Matching those whole is faster than
+python-osc's general parser, and stricter: that one pads a number that is cut short.
 """
 
 import math
