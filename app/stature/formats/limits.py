@@ -1,13 +1,15 @@
-"""The largest input that is read. An hour at 30 Hz is 108,000 frames and 50 to 250 MB of text."""
+"""The largest input that is read. An hour at 30 Hz is 108,000 frames."""
 
 from stature.errors import StatureError
 
 MEGABYTE = 10**6
 
-MAX_FILE_BYTES = 1000 * MEGABYTE
+MAX_FILE_BYTES = 2000 * MEGABYTE
 MAX_FRAMES = 1_000_000
-MAX_BODIES = 200
+MAX_BODIES = 1000
 MAX_COLUMNS = 5000
+MAX_CELLS = 250_000_000
+MAX_SHEET_CELLS = 50_000_000
 MAX_ARCHIVE_BYTES = 20_000 * MEGABYTE
 MAX_ARCHIVE_FILES = 100_000
 

@@ -1,56 +1,83 @@
-"""From a file's bytes to its recordings."""
+"""From a file's bytes to its recordings. The content picks the reader, not the file's name."""
 
+import json
 import re
 from pathlib import Path
 
 import numpy as np
 
 from stature.errors import StatureError
-from stature.formats.options import ReadOptions
-from stature.skeleton import KINECT_V1, KINECT_V2, LAYOUTS, Joint, Recording, clean_recording
+from stature.formats.capture import Capture
+from stature.formats.ntu import is_ntu, read_ntu
+from stature.formats.options import AmbiguousFileError, ReadOptions
+from stature.formats.tracks import make_recordings
+from stature.skeleton import Recording
 
-_ALIASES = {"hipcentro": "hipcenter", "spinebase": "hipcenter", "spinemid": "spine"}
-_ALIASES |= {"shouldl": "shoulderleft", "shouldr": "shoulderright"}
-_JOINTS = {joint.replace("_", ""): joint for joint in Joint}
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|P[56]\s", re.S
+)
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[{\[\]])')
+_FRAME_RATES = (0.1, 1000.0)
 
 
 def parse_recordings(content: bytes, path: Path, options: ReadOptions) -> list[Recording]:
-    if not content.strip():
+    """Raises `StatureError` with the cause, or `AmbiguousFileError` with a question."""
+    slowest, fastest = _FRAME_RATES
+    if options.frame_rate is not None and not slowest <= options.frame_rate <= fastest:
+        raise StatureError(f"the frame rate must lie between {slowest:g} and {fastest:g}")
+    # Damaged files hold any number at all. What overflows becomes NaN, and its frame is dropped.
+    with np.errstate(all="ignore"):
+        if content.startswith(b"PK\3\4"):
+            return _first_sheet(content, path, options)
+        return make_recordings(_capture(content, options), path, options)
+
+
+def _capture(content: bytes, options: ReadOptions) -> Capture:
+    # Each reader's library is slow to import, so only the one that is needed is loaded.
+    if content.startswith(b"MATLAB") and b"MAT-file" in content[:128]:
+        from stature.formats.matlab import read_matlab
+
+        return read_matlab(content, options)
+    text = _text(content)
+    if _JSON.match(text):
+        from stature.formats.azure import read_azure
+
+        return read_azure(text)
+    if is_ntu(text):
+        return read_ntu(text)
+    from stature.formats.tables import read_table
+
+    return read_table(text, options)
+
+
+def _text(content: bytes) -> bytes:
+    """UTF-8 with line feeds and without a byte-order mark."""
+    if _PICTURE.match(content):
+        raise StatureError("it is a picture, not a skeleton recording")
+    if content.startswith(_OLD_WORKBOOK):
+        raise StatureError("it is an old or protected Office file; save it as .xlsx or .csv")
+    text = content
+    if not content.isascii() or b"\0" in content[:4]:
+        text = content.decode(json.detect_encoding(content), "replace").encode()
+    if not text or text.isspace():
         raise StatureError("it is empty")
-    try:
-        return [_parse(content)]
-    except Exception as error:
-        raise StatureError("it holds no skeleton table") from error
+    if len(re.findall(rb"[\0-\x08]", text[:1024])) > 8:
+        raise StatureError("it holds binary data, not a skeleton recording in a known format")
+    return text if b"\n" in text else text.replace(b"\r", b"\n")
 
 
-def _joint(name: str) -> Joint:
-    key = re.sub("[^a-z]", "", name.lower())
-    return _JOINTS[_ALIASES.get(key, key)]
+def _first_sheet(content: bytes, path: Path, options: ReadOptions) -> list[Recording]:
+    """The recordings on the first sheet that holds any; notes often come before it."""
+    from stature.formats.workbook import sheets_as_text
 
-
-def _parse(content: bytes) -> Recording:
-    import polars as pl
-
-    if content.startswith(b"Head;"):
-        table = pl.read_csv(content, separator=";", has_header=False)
-        joints = [_joint(name) for name in table[:20, 0]]
-        return clean_recording(KINECT_V1, table[:, 1:].to_numpy().reshape(-1, 20, 3), joints=joints)
-    if content.startswith(b"time_s"):
-        table = pl.read_csv(content, schema_overrides={"body_id": pl.String})
-        states = table.select("^.*_state$").to_numpy()
-        return clean_recording(
-            LAYOUTS[table[0, "layout"]],
-            table.select("^.*_[xyz]$").to_numpy().reshape(len(table), -1, 3),
-            joints=[Joint(name[:-2]) for name in table.columns if name.endswith("_x")],
-            times=table["time_s"].to_numpy(),
-            confidence=states if states.size else None,
-            body_id=table[0, "body_id"],
-        )
-    lines = content.decode().splitlines()
-    if content.startswith(b"Foot Left"):
-        joints = [_joint(name.strip()[:-1]) for name in lines[0].split(",")[:54:3]]
-        values = np.genfromtxt(lines[1:], delimiter=",", usecols=range(54), invalid_raise=False)
-        return clean_recording(KINECT_V2, values.reshape(-1, 18, 3), joints=joints)
-    values = np.genfromtxt(lines)
-    positions = values[:, 1:].reshape(-1, 25, 4)[..., [1, 3, 2]] * [1, 1, -1]
-    return clean_recording(KINECT_V2, positions, times=np.unwrap(values[:, 0], period=60))
+    largest, fault = -1, StatureError("it is empty")
+    for sheet in sheets_as_text(content):
+        try:
+            return make_recordings(_capture(sheet, options), path, options)
+        except AmbiguousFileError:
+            raise
+        except StatureError as error:
+            if len(sheet) > largest:
+                largest, fault = len(sheet), error
+    raise fault

@@ -13,7 +13,7 @@ import numpy as np
 from stature.errors import FileError
 from stature.skeleton import Recording
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet runs a cell that starts with one of these, unless an apostrophe goes first."""
 
 
@@ -23,7 +23,7 @@ def write_csv(recording: Recording, path: str | os.PathLike[str]) -> None:
 
     columns: dict[str, Any] = {
         "time_s": recording.times,
-        "body_id": _as_text(recording.body_id),
+        "body_id": _guarded(recording.body_id),
         "layout": recording.layout.name,
     }
     for index, joint in enumerate(recording.skeleton.joints):
@@ -41,7 +41,7 @@ def write_table(
     """Write UTF-8 CSV with one header row. None and NaN become empty cells."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(map(_as_text, columns))
+        writer.writerow(map(_guarded, columns))
         writer.writerows(map(_cell, row) for row in rows)
 
 
@@ -66,11 +66,16 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise FileError(Path(path), cause) from error
 
 
+def unguarded(text: str) -> str:
+    """Text as it was before it was made safe for spreadsheets."""
+    return text[1:] if text == _guarded(text[1:]) else text
+
+
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return _as_text(value)
+        return _guarded(value)
     return None if isinstance(value, float | np.floating) and np.isnan(value) else value
 
 
-def _as_text(text: str) -> str:
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+def _guarded(text: str) -> str:
+    return f"'{text}" if text.lstrip("'").startswith(_FORMULA_STARTS) else text

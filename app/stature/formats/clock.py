@@ -1,0 +1,81 @@
+"""From a recorder's time stamps or frame numbers to seconds that run on."""
+
+import numpy as np
+
+from stature.arrays import Floats
+
+PLAUSIBLE_RATES = (4.0, 150.0)
+
+_USUAL_UNITS = (1.0, 1e3, 1e6, 1e7, 1e9)
+"""Ticks per second: seconds, milliseconds, microseconds, Windows ticks and nanoseconds."""
+
+_DIALS = (1.0, 60.0, 3600.0, 86400.0)
+"""Seconds after which a clock that shows only part of the time starts again."""
+
+_LONGEST_GAP = 3600.0
+_LONGEST_STEP_BACK = 0.5
+
+
+def advances(stamps: Floats) -> bool:
+    """Whether `stamps` could be a clock: mostly present, and rising far more often than falling."""
+    steps = np.diff(stamps[np.isfinite(stamps)])
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(2 * len(steps) + 2 >= len(stamps) and rises > 4 * falls)
+
+
+def refined(stamps: Floats) -> Floats:
+    """Spread the frames out where the clock is too coarse to tell most of them apart."""
+    known = np.flatnonzero(np.isfinite(stamps))
+    ticks = known[1:][np.diff(stamps[known]) != 0]
+    if not 2 <= len(ticks) < 0.3 * len(known):
+        return stamps
+    lengths = np.diff(ticks)
+    tick = usual_step(stamps)
+    usual = np.median(lengths)
+    # The first and the last tick of the clock are only partly in the recording.
+    starts = np.concatenate([[min(ticks[0] - usual, 0)], ticks])
+    spans = np.concatenate([[ticks[0] - starts[0]], lengths, [max(usual, len(stamps) - ticks[-1])]])
+    rows = np.arange(len(stamps))
+    run = np.searchsorted(ticks, rows, side="right")
+    return np.asarray(stamps + tick * (rows - starts[run]) / spans[run])
+
+
+def usual_step(stamps: Floats) -> float:
+    """The median step forward of stamps that advance."""
+    steps = np.diff(stamps[np.isfinite(stamps)])
+    return float(np.median(steps[steps > 0]))
+
+
+def smallest_step(stamps: Floats) -> float:
+    steps = np.diff(stamps[np.isfinite(stamps)])
+    return float(steps[steps > 0].min())
+
+
+def ticks_per_second(stamps: Floats, stated: float | None) -> float | None:
+    """The unit that gives a sensor's frame rate; failing that, the one that the file states."""
+    slowest, fastest = PLAUSIBLE_RATES
+    step = usual_step(stamps)
+    units = (stated, *_USUAL_UNITS) if stated else _USUAL_UNITS
+    return next((unit for unit in units if slowest <= unit / step <= fastest), stated)
+
+
+def unwrapped(seconds: Floats) -> Floats:
+    """Carry on where the clock wraps or is reset, and turn stray stamps into NaN."""
+    seconds = np.where(np.isfinite(seconds), seconds, np.nan)
+    known = np.flatnonzero(~np.isnan(seconds))
+    steps = np.diff(seconds[known])
+    across = steps[:-1] + steps[1:]
+    stray = (np.abs(steps[:-1]) > _LONGEST_STEP_BACK) & (steps[:-1] * steps[1:] < 0)
+    seconds[known[1:-1][stray & (np.abs(across) < _LONGEST_STEP_BACK)]] = np.nan
+
+    known = np.flatnonzero(~np.isnan(seconds))
+    steps = np.diff(seconds[known])
+    jumps = (steps < -_LONGEST_STEP_BACK) | (steps > _LONGEST_GAP)
+    if jumps.any():
+        ordinary = steps[~jumps & (steps > 0)]
+        mended = np.where(jumps, np.median(ordinary) if len(ordinary) else 1.0, steps)
+        for dial in _DIALS:
+            wraps = jumps & (seconds[known[:-1]] <= dial) & (np.abs(steps + dial - 0.25) < 0.25)
+            mended[wraps] = steps[wraps] + dial
+        seconds[known] = np.concatenate([[0], np.cumsum(mended)])
+    return seconds

@@ -1,0 +1,163 @@
+"""What labs call their joints and columns. A new spelling goes here and nowhere else."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from stature.skeleton import Side, Tracking
+
+# Synonyms such as "pelvis" and "spine base" stay apart, because they tell which sensor it was.
+_MIDLINE = {
+    "hip_center": "hips?cent(?:er|re|ro)|cent(?:er|re)hip|midhip|hipmid|hips",
+    "spine_base": "spinebase|basespine",
+    "pelvis": "pelvis",
+    "spine": "spine",
+    "spine_mid": "spinemid(?:dle)?|mid(?:dle)?spine",
+    "spine_navel": "(?:spine)?nav[ea]l",
+    "torso": "torso",
+    "chest": "(?:spine)?chest",
+    "shoulder_center": "shoulders?cent(?:er|re|ro)|cent(?:er|re)shoulder|midshoulder",
+    "spine_shoulder": "spineshoulder|shoulderspine",
+    "neck": "neck",
+    "head": "head",
+    "nose": "nose",
+}
+_PAIRED = {
+    "eye": "eye",
+    "ear": "ear",
+    "clavicle": "clavicle|collar",
+    "shoulder": "shou?ld(?:er)?|sho",
+    "elbow": "elbow|elb",
+    "wrist": "wrist|wri",
+    "hand": "hand",
+    "hand_tip": "(?:hand|finger)?tip",
+    "thumb": "(?:hand)?thumb",
+    "hip": "hip",
+    "knee": "knee",
+    "ankle": "ankle|ank",
+    "foot": "foot|feet",
+}
+_SIDE = "left|right|lt|rt|l|r"
+_FILLER = (
+    "(?:joints?|type|id|k4abt|nui|kinect|skeleton|skel|body|position|pos|p|translation|t"
+    "|location|loc|coordinates?|coord|world|real|global|camera|cam|space|point|3d|raw){0,5}"
+)
+_FIELD = "x|y|z|(?:tracking|track)?(?:state|status)|tracked|confidence(?:level)?|conf|score|s|c"
+_LENGTH_UNIT = "(?:in)?(?:[cm]?m|(?:centi|milli)?met(?:er|re)s?)"
+_BODY = "body|skeleton|skel|user|person|player|subject|participant"
+_NUMBER = "(?:id|index|idx|no|nr|num|number)"
+
+
+def _any_of(spellings: dict[str, str]) -> str:
+    return "|".join(f"(?P<{name}>{pattern})" for name, pattern in spellings.items())
+
+
+_JOINT_COLUMN = re.compile(
+    rf"(?:(?:{_BODY}|p)(?P<body>\d+))?{_FILLER}(?:\d+{_FILLER})?(?P<first>[xyz])?{_FILLER}"
+    rf"(?:{_any_of(_MIDLINE)}|(?P<before>{_SIDE})?(?:{_any_of(_PAIRED)})(?P<after>{_SIDE})?)"
+    rf"{_FILLER}(?P<field>{_FIELD})?{_FILLER}(?:{_LENGTH_UNIT})?(?P<repeat>\d+)?"
+)
+_BARE_COLUMN = re.compile(
+    rf"(?:j|kp|keypoint)?{_FILLER}(?:(?P<before>\d\d?){_FILLER})?(?P<field>{_FIELD})"
+    rf"{_FILLER}(?P<after>\d\d?)?(?:{_LENGTH_UNIT})?"
+)
+
+
+class Field(Enum):
+    """What a column holds."""
+
+    X = auto()
+    Y = auto()
+    Z = auto()
+    STATE = auto()
+    TIME = auto()
+    FRAME = auto()
+    BODY = auto()
+    JOINT = auto()
+    LAYOUT = auto()
+
+
+AXES = (Field.X, Field.Y, Field.Z)
+
+_OTHER_COLUMNS = {
+    Field.TIME: re.compile(
+        r"(?!.*(delta|diff))(.*(time|stamp|elapsed|clock|ticks).*"
+        r"|ts?|t?[mun]s|(milli|micro|nano|m|u)?sec(ond)?s?|millis|zeit|temps|tiempo|tempo)"
+    ),
+    Field.FRAME: re.compile(rf"(body|skeleton)?(frames?|sample)({_NUMBER}|count(er)?)?"),
+    Field.BODY: re.compile(rf"({_BODY})(tracking)?{_NUMBER}?|track(ing|ed)?{_NUMBER}|id({_BODY})"),
+    Field.JOINT: re.compile(rf"(joint|keypoint|landmark)s?({_NUMBER}|type|name)?"),
+    Field.LAYOUT: re.compile("layout"),
+}
+_TICKS_PER_SECOND = {
+    r".*(millis(ec(ond)?s?)?|msec|ms)": 1e3,
+    r".*(micros(ec(ond)?s?)?|usec|[uμ]s)": 1e6,
+    r".*(nanos(ec(ond)?s?)?|nsec|ns)": 1e9,
+    r".*(sec(ond)?s?|times)": 1.0,
+}
+_STATES = {
+    Tracking.NONE: "nottracked|untracked|none|false",
+    Tracking.INFERRED: "inferred|low",
+    Tracking.TRACKED: "tracked|medium|high|true",
+}
+
+JointName = str | int
+"""A joint as a file knows it: by a name in its standard spelling, or by a number."""
+
+
+class Label(NamedTuple):
+    """The meaning of a column's title. Whatever the title does not say is None."""
+
+    field: Field | None = None
+    joint: JointName | None = None
+    body: str | None = None
+
+
+@lru_cache(maxsize=4096)
+def parse_label(title: str) -> Label:
+    """Understand ``Head_X``, ``Left Shoulder``, ``Position.Y``, ``x12``, ``Timestamp`` and such."""
+    letters = _letters(title)
+    if len(letters) > 60:
+        return Label()
+    if match := _JOINT_COLUMN.fullmatch(letters):
+        name = next(name for name in (*_MIDLINE, *_PAIRED) if match[name])
+        if side := match["before"] or match["after"]:
+            name += f"_{Side.LEFT if side.startswith('l') else Side.RIGHT}"
+        field = _field(match["first"] or match["field"])
+        return Label(field, name, match["body"] or match["repeat"])
+    for field, pattern in _OTHER_COLUMNS.items():
+        if pattern.fullmatch(letters):
+            return Label(field)
+    if match := _BARE_COLUMN.fullmatch(letters):
+        number = match["before"] or match["after"]
+        return Label(_field(match["field"]), int(number) if number else None)
+    return Label()
+
+
+def joint_name(text: str) -> str | None:
+    """The standard spelling of `text`, if it names a joint and nothing more."""
+    field, joint, _ = parse_label(text)
+    return joint if field is None and isinstance(joint, str) else None
+
+
+def tracking_state(text: str) -> Tracking | None:
+    letters = _letters(text)
+    pattern = "(k4abtjointconfidence|trackingstate)?({})"
+    states = (state for state in _STATES if re.fullmatch(pattern.format(_STATES[state]), letters))
+    return next(states, None)
+
+
+def ticks_per_second(title: str) -> float | None:
+    """The unit that the title of a time column states, if it states one."""
+    letters = _letters(title)
+    stated = (ticks for unit, ticks in _TICKS_PER_SECOND.items() if re.fullmatch(unit, letters))
+    return next(stated, None)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _field(spelling: str | None) -> Field | None:
+    return dict(zip("xyz", AXES, strict=True)).get(spelling, Field.STATE) if spelling else None

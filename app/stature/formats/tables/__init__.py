@@ -1,0 +1,15 @@
+"""The general reader for delimited text, with a row per frame (wide) or per joint (long)."""
+
+from dataclasses import replace
+
+from stature.formats.capture import Capture
+from stature.formats.options import ReadOptions
+from stature.formats.tables.long import is_long, read_long
+from stature.formats.tables.table import parse_table
+from stature.formats.tables.wide import read_wide
+
+
+def read_table(text: bytes, options: ReadOptions) -> Capture:
+    table = parse_table(text)
+    capture = read_long(table, options) if is_long(table) else read_wide(table, options)
+    return replace(capture, stated=replace(capture.stated, frame_rate=table.frame_rate))

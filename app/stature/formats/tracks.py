@@ -1,0 +1,109 @@
+"""From a capture to one clean recording per body."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from stature.arrays import Floats
+from stature.errors import InsufficientDataError, StatureError
+from stature.formats import anatomy, clock, limits
+from stature.formats.capture import CUT_OFF, NO_BODY, Capture, Rows
+from stature.formats.options import ReadOptions
+from stature.formats.separation import separate_bodies
+from stature.formats.settling import Conventions, Inquiry
+from stature.skeleton import Recording, clean_recording
+from stature.skeleton.quality import SHORTEST_ENROLMENT_SECONDS
+
+
+def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[Recording]:
+    """Every body that has a usable frame, in order of appearance."""
+    tracks = _tracks(capture)
+    longest = max(tracks.values(), key=lambda rows: _length(capture, rows, len(tracks)))
+    conventions = Inquiry(path, options, capture).settle(longest)
+    if not capture.bodies and (bodies := separate_bodies(_trunk(capture, conventions))):
+        return make_recordings(replace(capture, bodies=bodies), path, options)
+    dropped = Counter(capture.dropped)
+    if capture.bodies:
+        dropped[NO_BODY] += int(np.count_nonzero(capture.bodies.codes < 0))
+
+    recordings, faults = [], []
+    for body_id, rows in tracks.items():
+        try:
+            recording = _record(capture, rows, conventions, body_id)
+        except InsufficientDataError as fault:
+            faults.append(fault)
+        else:
+            recordings.append(
+                replace(recording, dropped=dict(dropped + Counter(recording.dropped)))
+            )
+
+    if dropped[CUT_OFF]:
+        seconds = max((recording.seconds_seen for recording in recordings), default=0)
+        if seconds < SHORTEST_ENROLMENT_SECONDS:
+            raise StatureError(f"it is cut short: it ends in mid-frame after only {seconds:.1f} s")
+    if not recordings:
+        raise faults[0]
+    return recordings
+
+
+def _tracks(capture: Capture) -> dict[str, Rows]:
+    if not len(capture.positions):
+        cut = capture.dropped.get(CUT_OFF)
+        raise StatureError("it is cut short in its first frame" if cut else "it holds no body")
+    if not capture.bodies or not capture.bodies.ids:
+        return {"1": slice(None)}
+    ids, codes = capture.bodies.ids, capture.bodies.codes
+    limits.check_count(len(ids), limits.MAX_BODIES, "bodies")
+    return {body_id: np.flatnonzero(codes == code) for code, body_id in enumerate(ids)}
+
+
+def _length(capture: Capture, rows: Rows, tracks: int) -> int:
+    """Rows of a track, not counting a slot that the recorder only ever filled with zeros."""
+    if tracks == 1:
+        return len(capture.positions)
+    positions = capture.positions[rows]
+    return len(positions) if len(anatomy.take_sample(positions)) else 0
+
+
+def _trunk(capture: Capture, conventions: Conventions) -> Floats:
+    """The path of the joint that comes first in its layout, which is the trunk's, in metres."""
+    layout, joints = conventions.naming.layout, conventions.naming.joints
+    column = next(joints.index(joint) for joint in layout.joints if joint in joints)
+    return np.asarray(capture.positions[:, column] / abs(conventions.divisors[0]))
+
+
+def _record(capture: Capture, rows: Rows, conventions: Conventions, body_id: str) -> Recording:
+    positions = capture.positions[rows]
+    limits.check_count(len(positions), limits.MAX_FRAMES, "frames")
+    joints = conventions.naming.joints
+    known = [joint is not None for joint in joints] if None in joints else slice(None)
+    metres = np.empty((*positions[:, known].shape[:2], 3), np.float32)
+    for ours, (theirs, divisor) in enumerate(
+        zip(conventions.axes, conventions.divisors, strict=True)
+    ):
+        metres[..., ours] = positions[:, known, theirs] / divisor
+
+    if conventions.stamps:
+        stamps = conventions.stamps.values[rows]
+        if clock.advances(stamps):
+            stamps = clock.refined(stamps)
+        seconds = clock.unwrapped(stamps / conventions.per_second)
+    else:
+        seconds = _frame_numbers(metres) / conventions.per_second
+    return clean_recording(
+        conventions.naming.layout,
+        metres,
+        joints=[joint for joint in joints if joint],
+        times=seconds,
+        confidence=None if capture.states is None else capture.states[rows][:, known],
+        body_id=body_id,
+    )
+
+
+def _frame_numbers(positions: Floats) -> Floats:
+    """Count the frames of a file without a clock. One that was written twice keeps its number."""
+    flat = positions.reshape(len(positions), -1)
+    new = (flat[1:] != flat[:-1]).any(axis=1) | ~flat[1:].any(axis=1)
+    return np.concatenate([[0.0], np.cumsum(new if new.any() else ~new)])
