@@ -11,6 +11,9 @@ from stature.formats.capture import Bodies
 _APART_METRES = 0.4
 """Farther than a trunk moves from one frame to the next."""
 
+_LEAST_SHARE_OF_TURNS = 0.25
+"""Rarer leaps are a tracker's slips, which do not make a second person."""
+
 _FEWEST_TURNS = 10
 _ROWS_UNTIL_FORGOTTEN = 60
 
@@ -21,8 +24,9 @@ def separate_bodies(trunk: Floats) -> Bodies | None:
     Args:
         trunk: A joint of the trunk in metres, shape (rows, 3).
     """
+    enough = max(_LEAST_SHARE_OF_TURNS * len(trunk), _FEWEST_TURNS)
     steps = np.diff(trunk, axis=0)
-    if np.count_nonzero(np.vecdot(steps, steps) > _APART_METRES**2) < _FEWEST_TURNS:
+    if np.count_nonzero(np.vecdot(steps, steps) > _APART_METRES**2) < enough:
         return None
     places: dict[int, tuple[int, list[float]]] = {}
     codes = np.full(len(trunk), -1)
@@ -41,6 +45,6 @@ def separate_bodies(trunk: Floats) -> Bodies | None:
             returns += 1
         codes[row] = previous = body
         places[body] = row, place
-    if returns < _FEWEST_TURNS:
+    if returns < enough:
         return None
     return Bodies([str(body + 1) for body in range(bodies)], codes)
