@@ -1,5 +1,7 @@
 """What every method promises."""
 
+import subprocess
+import sys
 from functools import cache
 
 import numpy as np
@@ -39,6 +41,28 @@ def test_a_stored_model_scores_the_same(method):
     restored = from_arrays(METHODS[method].model_type, arrays)
     probe = Sample.of(walk(3, take=9))
     assert np.array_equal(restored.score(probe).values, fitted(method).score(probe).values)
+
+
+_SCORE_STORED_MODELS = """
+import sys
+import numpy as np
+from stature.features import Sample
+from stature.identifiers import METHODS
+from stature.identifiers.storage import from_arrays
+from stature.skeleton.simulation import Walker
+
+probe = Sample.of(Walker.numbered(3).walk(9, seconds=5))
+for name, method in METHODS.items():
+    print(from_arrays(method.model_type, np.load(f"{name}.npz")).score(probe).best)
+assert not {"keras", "sklearn", "tensorflow"} & set(sys.modules)
+"""
+
+
+def test_scoring_imports_no_library_that_trains(tmp_path):
+    for method in METHODS:
+        np.savez(tmp_path / f"{method}.npz", **to_arrays(fitted(method)))
+    named = subprocess.check_output([sys.executable, "-c", _SCORE_STORED_MODELS], cwd=tmp_path)
+    assert named.split() == [b"3"] * len(METHODS)
 
 
 @every_method

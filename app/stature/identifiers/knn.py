@@ -8,6 +8,7 @@ import numpy as np
 from stature.arrays import Floats, Integers
 from stature.features import Extractor, Sample
 from stature.features.measures import BODY_MEASURES
+from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.protocol import Identifier, Model, Scores, TrainingSet
 from stature.identifiers.scaling import Scaler
 from stature.identifiers.settings import setting
@@ -70,7 +71,7 @@ class NearestNeighbours(Identifier):
 
     def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> NeighbourModel:
         measures = data.stack(BODY_MEASURES, "values")
-        scaler = Scaler.fit(measures)
+        scaler = fit_measure_scaler(measures, len(measures))
         rows, classes = scaler(measures), data.classes
         return NeighbourModel(
             data.people, scaler, rows, classes, *self._search(rows, classes, seed)

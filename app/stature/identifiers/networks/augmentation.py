@@ -10,6 +10,7 @@ from stature.features import Extractor
 from stature.features.measures import BODY_MEASURES, MEASURE_NAMES
 from stature.features.segments import SEGMENT_MEASURES
 from stature.features.symmetry import exchange_sides
+from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.protocol import TrainingSet
 from stature.identifiers.scaling import Scaler
 
@@ -64,6 +65,7 @@ class AugmentedRows:
         vector, order = np.divmod(rows, len(self.orders))
         return self.vectors[vector[..., None], self.orders[order]], self.classes[vector]
 
-    def fit_scaler(self) -> Scaler:
+    def fit_scaler(self, walks: int) -> Scaler:
         """Each column of the first and last orders together is distributed as over all orders."""
-        return Scaler.fit(np.concatenate([self.vectors[:, self.orders[end]] for end in (0, -1)]))
+        ends = [self.vectors[:, self.orders[end]] for end in (0, -1)]
+        return fit_measure_scaler(np.concatenate(ends), walks)

@@ -73,7 +73,7 @@ class DeepNetwork(Identifier):
 
         recipe = self.presets[self.preset]
         rows = AugmentedRows.of(data, AUGMENTATIONS[self.augmentation])
-        scaler = rows.fit_scaler()
+        scaler = rows.fit_scaler(len(data.samples))
         if not (recipe.standardise if self.standardise is None else self.standardise):
             scaler = Scaler(np.zeros_like(scaler.centre), np.ones_like(scaler.spread))
         if self.epochs:

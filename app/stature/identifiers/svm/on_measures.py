@@ -14,6 +14,7 @@ from stature.arrays import Floats, Integers
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
 from stature.features.measures import BODY_MEASURES
+from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.protocol import Model, Scores, TrainingSet
 from stature.identifiers.scaling import Scaler
 from stature.identifiers.settings import setting
@@ -69,7 +70,7 @@ class _MeasureSvm(PairwiseIdentifier):
 
     def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> SvmModel:
         measures = data.stack(BODY_MEASURES, "values")
-        scaler = Scaler.fit(measures)
+        scaler = fit_measure_scaler(measures, len(measures))
         rows, classes = scaler(measures), data.classes
         choices = list(product(self._penalties(classes), [self.gamma] if self.gamma else _GAMMAS))
         if len(choices) > 1:
