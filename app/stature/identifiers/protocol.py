@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from stature.arrays import Floats, Integers
+from stature.arrays import Floats, Integers, Pixels
 from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
@@ -19,10 +19,15 @@ from stature.skeleton.joints import list_joints
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """Samples of one skeleton, and the id of the person in each, shape (samples,)."""
+    """Samples of one skeleton, and the id of the person in each, shape (samples,).
+
+    Attributes:
+        faces: Face crops by person id, for those of the people who have any.
+    """
 
     samples: Sequence[Sample]
     labels: Integers
+    faces: Mapping[int, Sequence[Pixels]] = field(default_factory=dict)
 
     @property
     def skeleton(self) -> Skeleton:
@@ -104,6 +109,11 @@ class Identifier(ABC):
     @abstractmethod
     def extractors(self) -> tuple[Extractor, ...]:
         """The features that `fit` reads from its samples."""
+
+    @property
+    def uses_faces(self) -> bool:
+        """Whether `fit` reads the training set's faces, and its model those of a probe."""
+        return False
 
     @abstractmethod
     def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> Model:

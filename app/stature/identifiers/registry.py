@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from stature.errors import StatureError
+from stature.identifiers.fusion import AllFeaturesFusion, Fusion, ReliableFeaturesFusion
 from stature.identifiers.knn import NearestNeighbours
 from stature.identifiers.networks import DeepNetwork, Perceptron
 from stature.identifiers.protocol import Identifier
@@ -16,6 +17,9 @@ _IN_ORDER_SHOWN: tuple[Identifier, ...] = (
     CostSvm(),
     NuSvm(),
     GaitFusion(),
+    Fusion(),
+    ReliableFeaturesFusion(),
+    AllFeaturesFusion(),
 )  # fmt: skip
 
 METHODS = {identifier.name: identifier for identifier in _IN_ORDER_SHOWN}

@@ -3,7 +3,7 @@
 from stature.skeleton.cleanup import clean_recording
 from stature.skeleton.joints import Bone, Joint, Side, Tracking
 from stature.skeleton.layouts import AZURE, KINECT_V1, KINECT_V2, LAYOUTS, OPENNI, Layout, Skeleton
-from stature.skeleton.recording import Recording
+from stature.skeleton.recording import Face, Recording
 
 __all__ = [
     "AZURE",
@@ -12,6 +12,7 @@ __all__ = [
     "LAYOUTS",
     "OPENNI",
     "Bone",
+    "Face",
     "Joint",
     "Layout",
     "Recording",

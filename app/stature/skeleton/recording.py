@@ -1,20 +1,28 @@
 """One body's joints over time."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stature.arrays import Floats, Integers, Mask
+from stature.arrays import Floats, Integers, Mask, Pixels
 from stature.errors import InsufficientDataError
 from stature.skeleton.joints import Joint, list_joints
 from stature.skeleton.layouts import Layout, Skeleton
 
 USUAL_FRAME_RATE = 30.0
 """Frames per second of every Kinect, assumed for files that carry no times."""
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A crop of the body's face, and its time on the recording's clock, if that is known."""
+
+    crop: Pixels
+    time: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +38,7 @@ class Recording:
         confidence: `Tracking` values, shape (frames, joints), if the source gives any.
         body_id: Which of its source's bodies this is.
         dropped: How many of the source's frames were left out, by reason.
+        faces: They are never stored or exported as a part of the recording.
     """
 
     skeleton: Skeleton
@@ -38,6 +47,7 @@ class Recording:
     confidence: NDArray[np.uint8] | None = None
     body_id: str = "1"
     dropped: Mapping[str, int] = field(default_factory=dict)
+    faces: tuple[Face, ...] = ()
 
     def __len__(self) -> int:
         return len(self.times)
@@ -87,7 +97,16 @@ class Recording:
             times=times - times[:1],
             positions=self.positions[frames],
             confidence=None if self.confidence is None else self.confidence[frames],
+            faces=tuple(self._faces_during(times)),
         )
+
+    def _faces_during(self, times: Floats) -> Iterator[Face]:
+        """The faces nearest to the frames at `times`, on those frames' clock; and untimed ones."""
+        for face in self.faces:
+            if face.time is None:
+                yield face
+            elif len(times) and self.times[np.abs(self.times - face.time).argmin()] in times:
+                yield replace(face, time=face.time - float(times[0]))
 
     def clip(self, start: float, stop: float) -> "Recording":
         """The frames from `start` up to `stop` seconds."""

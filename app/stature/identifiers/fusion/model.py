@@ -1,0 +1,129 @@
+"""A weighted sum of one probability from the face and one from each link."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from stature.arrays import Floats
+from stature.errors import InsufficientDataError
+from stature.features import Sample
+from stature.features.face_descriptors import PROBE_FACES, spread_evenly
+from stature.features.links import LINKS, link_lengths, reliable_joints
+from stature.identifiers.decision import Decision, Strictness, Verdict
+from stature.identifiers.fusion.face_check import FaceCheck, stands_out, threshold
+from stature.identifiers.fusion.sparse import FaceDictionary
+from stature.identifiers.fusion.weights import Unreliable, reliability_factors
+from stature.identifiers.protocol import Model, Scores
+from stature.identifiers.softmax import softmax
+from stature.skeleton import Bone, Recording
+
+FACE_SHARE_OF_ALLOWANCE = 0.5
+
+_MOST_FRAMES = 150
+"""Bones keep their length, so more frames than these would only take longer."""
+_CHANCE_OF_OVERRULING = 0.02
+"""How often, at most, someone who has no faces is outranked because of a likeness."""
+
+
+@dataclass(frozen=True, eq=False)
+class FusionModel(Model):
+    """One Gaussian per person and link, and the faces of those people who have any.
+
+    Attributes:
+        means: Link lengths in metres, shape (people, 14); `deviations` likewise.
+        correlation: Between the links' lengths, over people, shape (14, 14).
+        weights: Each link's share of the body's weight while it is reliable, shape (14,).
+    """
+
+    means: Floats
+    deviations: Floats
+    correlation: Floats
+    weights: Floats
+    unreliable: Unreliable
+    face_weight: float
+    dictionary: FaceDictionary
+    check: FaceCheck
+
+    @property
+    def links(self) -> tuple[Bone, ...]:
+        return LINKS
+
+    @property
+    def has_faces(self) -> bool:
+        return len(self.dictionary.owners) > 0
+
+    def frame_weights(self, recording: Recording) -> Floats:
+        """Each link's weight, shape (frames, 14). A fully tracked frame's weights sum to 1."""
+        return self.weights * reliability_factors(reliable_joints(recording), self.unreliable)
+
+    def score(self, sample: Sample) -> Scores:
+        """The paper's equation 1, averaged over the frames and scaled to sum to 1."""
+        assert sample.recording is not None
+        body, faces = self._body(sample.recording), self._faces(sample)
+        face = np.zeros_like(body)
+        if heard := len(faces) if self._can_compare(faces, body) else 0:
+            face = self.face_weight * np.mean([*map(self.dictionary.probabilities, faces)], axis=0)
+            body = (1 - self.face_weight) * body
+        total = face.sum() + body.sum()
+        if not total:
+            raise InsufficientDataError("no link of the body was tracked at both ends")
+        evidence = {"face": face / total, "body": body / total, "faces": heard}
+        return Scores(self.people, np.minimum((face + body) / total, 1), evidence=evidence)
+
+    def verify(
+        self,
+        sample: Sample,
+        person: int,
+        strictness: Strictness,
+        check_body: Callable[[float], Verdict],
+        allowance: float = 1.0,
+    ) -> Verdict:
+        """Whether the face or the body says that this is `person`.
+
+        Args:
+            check_body: The body's verdict, given the share of the allowance that it may spend.
+            allowance: The share of the allowance for strangers that the two may spend together.
+        """
+        faces = self._faces(sample)
+        if not len(faces):
+            return check_body(allowance)
+        counts, index = self.dictionary.face_counts, int(np.searchsorted(self.people, person))
+        likeness = self.check.likeness(self.dictionary, faces)
+        closest = int(likeness.argmax())
+        # Everyone has an equal part of the allowance, and only those with faces split theirs.
+        face_allowance = allowance * FACE_SHARE_OF_ALLOWANCE
+        needed = threshold(face_allowance / strictness.one_in / len(counts), counts[closest])
+        if likeness[closest] < needed or not stands_out(likeness):
+            return check_body(allowance - face_allowance if counts[index] else allowance)
+        if closest != index:
+            reason = "the face matches another enrolled person"
+            return Verdict(Decision.UNKNOWN, reason, rival=int(self.people[closest]))
+        reason = "the face is closer to this person's than a stranger's would be"
+        return Verdict(Decision.MATCH, reason, float(likeness[index]), needed)
+
+    def _body(self, recording: Recording) -> Floats:
+        """The links' weighted probabilities, shape (people,): 1 in all, less what is unreliable."""
+        weights = self.frame_weights(recording)
+        frames = spread_evenly(np.flatnonzero(weights.any(axis=1)).tolist(), _MOST_FRAMES)
+        if not frames:
+            return np.zeros(len(self.people))
+        offsets = (link_lengths(recording)[frames, :, None] - self.means.T) / self.deviations.T
+        probabilities = softmax(-0.5 * offsets**2 - np.log(self.deviations.T))
+        shares = np.einsum("fl,flp->p", weights[frames], probabilities) / weights[frames].sum()
+        return np.asarray(shares * weights.sum(axis=1).mean())
+
+    def _faces(self, sample: Sample) -> Floats:
+        return sample[PROBE_FACES]["descriptors"] if self.has_faces else np.empty(0)
+
+    def _can_compare(self, faces: Floats, body: Floats) -> bool:
+        """Whether there are faces, and reason to think that they are of someone who has faces.
+
+        Sparse representation gives any face to one of those people, so it may overrule a body
+        that points to someone else only when the likeness is too close for chance.
+        """
+        counts = self.dictionary.face_counts
+        if not len(faces) or counts[body == body.max()].all():
+            return bool(len(faces))
+        likeness = self.check.likeness(self.dictionary, faces)
+        return bool(likeness.max() >= threshold(_CHANCE_OF_OVERRULING, int(counts.sum())))
