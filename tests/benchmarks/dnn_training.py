@@ -41,22 +41,30 @@ def stature(data):
     return lambda sample: model.score(sample).best
 
 
-def main(folds):
-    for number in folds:
-        fold, seconds = kgbd_160().folds[number - 1], []
+def measure(train, numbers):
+    """Seconds on the clock, and rank-1, as means over the folds."""
+    seconds, hits = [], []
+    for number in numbers:
+        fold = kgbd_160().folds[number - 1]
         data = training_set(fold.train)
         data.stack(BODY_MEASURES, "values")
-        # Ours goes first, so that it pays for whatever TensorFlow sets up on first use.
-        for train in (stature, plain_keras):
-            wall, cpu = time.perf_counter(), time.process_time()
-            name = train(data)
-            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-            rank1 = np.mean([name(walk.sample) == walk.person for walk in fold.test])
-            seconds.append(wall)
-            print(
-                f"fold {number}  {train.__name__:12} {wall:5.1f} s ({cpu:.1f} s CPU)  {rank1:.2%}"
-            )
-        print(f"fold {number}  {seconds[1] / seconds[0]:.1f} times faster", flush=True)
+        start = time.perf_counter()
+        name = train(data)
+        seconds.append(time.perf_counter() - start)
+        hits += [name(walk.sample) == walk.person for walk in fold.test]
+    print(f"{train.__name__:12} {np.mean(seconds):5.1f} s  rank-1 {np.mean(hits):.2%}", flush=True)
+    return np.mean(seconds), np.mean(hits)
+
+
+def main(folds):
+    # Neither side should pay for what TensorFlow sets up on first use.
+    plain_keras(training_set(kgbd_160().dataset.walks[4:6]))
+    # Plain Keras goes first, because ours makes TensorFlow deterministic, which could slow it.
+    their_time, their_rank1 = measure(plain_keras, folds)
+    our_time, our_rank1 = measure(stature, folds)
+    print(
+        f"{their_time / our_time:.1f} times faster, {100 * (our_rank1 - their_rank1):+.1f} points"
+    )
 
 
 if __name__ == "__main__":

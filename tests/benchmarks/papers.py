@@ -57,7 +57,7 @@ def table_5():
 
 
 def table_5_paper_preset():
-    on_kgbd_160(["dnn"], preset=["paper"], augmentation=["none", "symmetry"])
+    on_kgbd_160(["dnn"], preset=["paper"])
     on_kgbd_160(["mlp"], preset=["paper"], augmentation=["none", "symmetry"], width=[10, 20, 40])
 
 

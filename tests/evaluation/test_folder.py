@@ -55,6 +55,13 @@ def test_recordings_with_extra_joints_are_narrowed_to_the_rest(folder):
     assert "extra joints in 4" in loaded.notes[0]
 
 
+def test_a_copy_with_extra_joints_is_still_a_copy(tmp_path):
+    walk_file(tmp_path, 3, seconds=1.5)
+    write_csv(without(Joint.THUMB_LEFT), tmp_path / "Simulated 03" / "copy.csv")
+    copy, original = load_folder(tmp_path).dataset.walks
+    assert copy.sample.content_hash == original.sample.content_hash
+
+
 @pytest.mark.parametrize(
     ("other_seconds", "body", "taken", "said"),
     [

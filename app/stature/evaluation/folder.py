@@ -74,7 +74,8 @@ def load_folder(
         else:
             narrowed += recording.skeleton != skeleton
             person = ids.setdefault(name, len(ids) + 1)
-            walks.append(Walk(key, person, Sample.of(recording, skeleton)))
+            # Narrowed before it is hashed, so that a copy with more joints still counts as one.
+            walks.append(Walk(key, person, Sample.of(recording.with_joints(skeleton.joints))))
     if narrowed:
         notes.append(f"extra joints in {narrowed} of the files were ignored, to match the rest")
     return Folder(Dataset(walks, {person: name for name, person in ids.items()}), errors, notes)

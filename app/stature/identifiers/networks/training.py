@@ -17,6 +17,8 @@ from stature.progress import Progress, Step
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# On Intel processors oneDNN announces itself whatever the log level, and varies the rounding.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 
 import keras
 import tensorflow as tf

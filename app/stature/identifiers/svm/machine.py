@@ -13,6 +13,9 @@ from stature.errors import InsufficientDataError
 from stature.identifiers.protocol import Identifier
 from stature.skeleton import Skeleton
 
+_ROWS_AT_ONCE = 32
+"""Each row takes a table of every pair of classes, so a long recording goes in parts."""
+
 
 @dataclass(frozen=True)
 class PairwiseIdentifier(Identifier):
@@ -59,7 +62,8 @@ class Machine:
                 estimator.fit(rows, classes)
             except ValueError as error:
                 raise InsufficientDataError(
-                    "no boundary between these people can be found with these settings"
+                    "no boundary between two of the people can be found with these settings; "
+                    "the same recording may be filed under both"
                 ) from error
         counts = estimator.n_support_
         # scikit-learn reverses libsvm's signs when there are only two classes.
@@ -82,7 +86,10 @@ class Machine:
         As in scikit-learn's `decision_function`, the summed margins add up to a third of a
         contest either way, which settles ties and nothing else.
         """
-        rows = rows.astype(np.float32)
+        chunks = np.split(rows.astype(np.float32), range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+        return np.concatenate([self._decide(chunk) for chunk in chunks])
+
+    def _decide(self, rows: Floats) -> Floats:
         squares = (rows**2).sum(axis=1)[:, None] + self._squares - 2 * rows @ self.vectors.T
         kernel = np.exp(-self.gamma * np.maximum(squares, 0))
         pulls = np.stack([kernel[:, own] @ weights for own, weights in self._blocks], axis=1)
