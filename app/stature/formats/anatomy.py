@@ -13,9 +13,9 @@ from stature.formats.naming import Joints, namings
 from stature.formats.options import ReadOptions
 from stature.formats.spellings import JointName
 from stature.skeleton import Joint, Side
-from stature.skeleton.joints import both_sides
+from stature.skeleton.joints import both_sides, sided
 
-HUMAN_MISFIT = 0.55
+HUMAN_MISFIT = 0.45
 """The `misfit` up to which a skeleton passes for a tracked person."""
 
 _SAMPLE_FRAMES = 32
@@ -45,13 +45,14 @@ _ALONG = {
 }
 _TOP = (Joint.SHOULDER_CENTER, Joint.NECK, Joint.HEAD, *both_sides("shoulder"))
 _BOTTOM = (Joint.HIP_CENTER, Joint.SPINE, *both_sides("hip"))
-_LEG = ("hip", "knee", "ankle", "foot")
+_LEGS = [sided(side, "hip", "knee", "ankle", "foot") for side in Side]
 
 
 def take_sample(positions: Floats) -> Floats:
     """Frames from all over a recording that show a body; none if it never does."""
     for step in (max(len(positions) // _SAMPLE_FRAMES, 1), 1):
-        reach = np.abs(positions[::step]).max(axis=2)
+        x, y, z = np.abs(positions[::step]).transpose(2, 0, 1)
+        reach = x + y + z
         seen = (reach > 0) & (reach < _FARTHEST)
         frames = np.flatnonzero(seen.any(axis=1))
         if len(frames) >= _SAMPLE_FRAMES // 2:
@@ -66,7 +67,7 @@ def height(sample: Floats, joints: Joints) -> float:
 
 
 def misfit(sample: Floats, joints: Joints) -> float:
-    """How far the limbs are from steady, human proportions: about 0.2 for a real walk."""
+    """How far the limbs are from steady, human proportions: 0.1 to 0.4 for most real walks."""
     logs = np.log(np.maximum(_implied_heights(sample, joints), 1e-9))
     usual = _median(logs)
     if np.count_nonzero(np.isfinite(usual)) < max(len(usual) / 2, 3):
@@ -76,7 +77,7 @@ def misfit(sample: Floats, joints: Joints) -> float:
     # Two coordinates and a constant, or a picture's pixels, have the proportions but no depth.
     extent = _median(np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1))
     flat = extent.min() <= _FLAT * extent.max()
-    return float(disproportion + unsteadiness + _FLAT_PENALTY * flat)
+    return float(disproportion + 2 * unsteadiness + _FLAT_PENALTY * flat)
 
 
 def least_misfit(positions: Floats, names: tuple[JointName, ...], options: ReadOptions) -> float:
@@ -97,12 +98,13 @@ def upward(sample: Floats, joints: Joints) -> Floats:
 def is_mirrored(sample: Floats, joints: Joints, up: Floats) -> bool:
     """Whether the feet point and the knees bend backwards, as they do in left-handed axes."""
     padded = np.concatenate([sample, np.full((len(sample), 1, 3), np.nan)], axis=1)
-    legs = [joints.index(j) if j in joints else -1 for j in both_sides(*_LEG)]
-    hip, knee, ankle, foot = padded[:, legs].reshape(-1, 2, len(_LEG), 3).transpose(2, 0, 1, 3)
-    right = _unit(hip[:, 1:] - hip[:, :1])
-    bend = np.vecdot(np.cross(_unit(ankle - knee), _unit(knee - hip)), right)
-    toes = np.vecdot(_unit(foot - ankle), np.cross(up, right))
-    forwardness = np.nan_to_num(_median(np.stack([bend.ravel(), toes.ravel()], axis=1)))
+    legs = padded[:, [[joints.index(j) if j in joints else -1 for j in leg] for leg in _LEGS]]
+    thigh, shank, foot = _unit(legs[:, :, 1:] - legs[:, :, :-1]).transpose(2, 0, 1, 3)
+    right = _unit(legs[:, 1:, 0] - legs[:, :1, 0])
+    bend = np.vecdot(_cross(shank, thigh), right)
+    toes = np.vecdot(_cross(foot, up), right)
+    forwardness = _median(np.array([bend.ravel(), toes.ravel()]).T)
+    forwardness[np.isnan(forwardness)] = 0
     # Kinects misjudge either sign on its own, above all from the side or from behind.
     return bool(forwardness.sum() < -0.3 and forwardness.max() < 0.15)
 
@@ -134,6 +136,11 @@ def _median(values: Floats) -> Floats:
     columns = np.sort(values.reshape(len(values), -1), axis=0)
     middle = (columns == columns).sum(axis=0) // 2
     return np.asarray(columns[middle, np.arange(len(middle))].reshape(values.shape[1:]))
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    following, last = [1, 2, 0], [2, 0, 1]
+    return np.asarray(a[..., following] * b[..., last] - a[..., last] * b[..., following])
 
 
 def _unit(vectors: Floats) -> Floats:

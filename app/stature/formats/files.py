@@ -3,8 +3,6 @@
 import os
 import re
 import stat
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,13 +10,15 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from stature.errors import FileError, StatureError
 from stature.formats import limits
+from stature.formats.archives import list_members, read_member
 from stature.formats.options import AUTOMATIC, ReadOptions
 from stature.formats.reading import parse_recordings
 from stature.skeleton import Recording
 
 _CLUTTER = re.compile(
     r"""^(\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|(read_?me|licen[cs]e|copying)([^a-z]|$))
-    | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|avi|mp4|mkv|mov|xef|py|m)$""",
+    | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|webp|heic)$
+    | \.(avi|mp4|mkv|mov|xef|py|m)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -40,7 +40,11 @@ class RecordingFile:
     @property
     def path(self) -> Path:
         """The name to show to users. Nothing is ever unpacked to it."""
-        return self.location.joinpath(*_member_path(self.member or "").parts)
+        return (
+            self.location.joinpath(*_member_path(self.member).parts)
+            if self.member
+            else self.location
+        )
 
     def read(self, options: ReadOptions = AUTOMATIC) -> list[Recording]:
         """One recording per body, in order of appearance.
@@ -49,8 +53,8 @@ class RecordingFile:
             AmbiguousFileError: If anatomy leaves a doubt that `options` does not settle.
             FileError: If the file cannot be read for any other reason.
         """
-        with _blamed_on(self.path):
-            return parse_recordings(self._content(), self.path, options)
+        with blamed_on(self.path):
+            return parse_recordings(self.content(limits.MAX_FILE_BYTES), self.path, options)
 
     def person(self, pattern: str | None = None) -> str:
         """Whose recording this is: the name of its folder, or a part of its own name.
@@ -78,22 +82,17 @@ class RecordingFile:
                 return match[1].strip()
         raise FileError(self.path, f"its name does not fit the pattern {pattern}")
 
-    def _content(self) -> bytes:
+    def content(self, most_bytes: int) -> bytes:
+        """Call it within `blamed_on`."""
         if self.fault:
             raise StatureError(self.fault)
         status = self.location.stat()
         if not stat.S_ISREG(status.st_mode):
             raise StatureError("it is not an ordinary file")
-        if self.member is None:
-            limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
-            return self.location.read_bytes()
-        with zipfile.ZipFile(self.location) as archive:
-            entry = archive.getinfo(self.member)
-            limits.check_size(entry.file_size, limits.MAX_FILE_BYTES, "unpacks to")
-            if entry.flag_bits & 1:
-                raise StatureError("it is protected by a password; unpack the archive first")
-            with archive.open(entry) as stream:
-                return stream.read(entry.file_size)
+        if self.member is not None:
+            return read_member(self.location, self.member)
+        limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
+        return self.location.read_bytes()
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[RecordingFile]:
@@ -116,11 +115,11 @@ def read_recordings(
 
 def _search(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[RecordingFile]:
     try:
-        with _blamed_on(path):
+        with blamed_on(path):
             if path.is_dir():
                 # A link to a folder further up would lead round in a circle.
                 if (folder := path.resolve()) not in above:
-                    for child in sorted(path.iterdir(), key=_natural_order):
+                    for child in sorted(path.iterdir(), key=natural_order):
                         if not _CLUTTER.search(child.name):
                             yield from _search(child, above | {folder})
             elif path.suffix.lower() == ".zip" and path.is_file():
@@ -132,21 +131,16 @@ def _search(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Record
 
 
 def _members(path: Path) -> list[str]:
-    with zipfile.ZipFile(path) as archive:
-        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    limits.check_count(len(entries), limits.MAX_ARCHIVE_FILES, "files")
-    unpacked = sum(entry.file_size for entry in entries)
-    limits.check_size(unpacked, limits.MAX_ARCHIVE_BYTES, "unpacks to")
-    members = {entry.filename: _member_path(entry.filename) for entry in entries}
+    members = {name: _member_path(name) for name in list_members(path)}
     wanted = [name for name in members if not any(map(_CLUTTER.search, members[name].parts))]
-    return sorted(wanted, key=lambda name: _natural_order(members[name]))
+    return sorted(wanted, key=lambda name: natural_order(members[name]))
 
 
 def _member_path(member: str) -> PurePosixPath:
-    return PurePosixPath(*(part for part in re.split(r"[/\\]", member) if part != ".."))
+    return PurePosixPath(*(part for part in re.split(r"[/\\]", member) if part not in ("..", "")))
 
 
-def _natural_order(path: PurePath) -> list[list[str | int]]:
+def natural_order(path: PurePath) -> list[list[str | int]]:
     """A key that puts ``walk2`` before ``walk10``."""
     return [
         [int(run) if odd % 2 else run for odd, run in enumerate(re.split(r"(\d{1,18})", part))]
@@ -155,7 +149,7 @@ def _natural_order(path: PurePath) -> list[list[str | int]]:
 
 
 @contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
+def blamed_on(path: Path) -> Iterator[None]:
     """Turn what can go wrong with a file into an error that names it."""
     try:
         yield
@@ -167,5 +161,3 @@ def _blamed_on(path: Path) -> Iterator[None]:
         raise FileError(path, "there is no such file or folder") from error
     except OSError as error:
         raise FileError(path, f"it cannot be read: {error.strerror or error}".lower()) from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise FileError(path, f"the zip archive is damaged or unusual ({error})") from error

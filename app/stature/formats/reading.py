@@ -57,13 +57,12 @@ def _text(content: bytes) -> bytes:
         raise StatureError("it is a picture, not a skeleton recording")
     if content.startswith(_OLD_WORKBOOK):
         raise StatureError("it is an old or protected Office file; save it as .xlsx or .csv")
-    text = content
-    if not content.isascii() or b"\0" in content[:4]:
-        text = content.decode(json.detect_encoding(content), "replace").encode()
+    encoding = json.detect_encoding(content)
+    if len(re.findall("[\0-\x08]", content[:1024].decode(encoding, "replace"))) > 8:
+        raise StatureError("it holds binary data, not a skeleton recording in a known format")
+    text = content.decode(encoding, "replace").encode()
     if not text or text.isspace():
         raise StatureError("it is empty")
-    if len(re.findall(rb"[\0-\x08]", text[:1024])) > 8:
-        raise StatureError("it holds binary data, not a skeleton recording in a known format")
     return text if b"\n" in text else text.replace(b"\r", b"\n")
 
 

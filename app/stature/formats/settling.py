@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NoReturn
 
 import numpy as np
 
@@ -32,7 +31,7 @@ _SHORTEST_BEYOND_DOUBT = 0.9
 
 _UPRIGHT = np.cos(np.radians(40))
 _CLEAR_LEAD = 0.08
-_NOTHING_LIKE_A_BODY = 0.8
+_NOTHING_LIKE_A_BODY = 0.75
 _LONGEST_COUNTER_STEP = 6
 
 
@@ -98,7 +97,7 @@ class Inquiry:
         if least > _NOTHING_LIKE_A_BODY:
             raise StatureError("its numbers form no human skeleton in any known order of joints")
         if least > anatomy.HUMAN_MISFIT:
-            self._ask_for_order(candidates)
+            raise self._order_question(candidates)
         return [naming for naming in candidates if misfits[naming] < least + _CLEAR_LEAD]
 
     def _choose(self, candidates: list[Naming], units: Units, up: UpAxis) -> Naming:
@@ -112,17 +111,17 @@ class Inquiry:
         if len(candidates) == 1 or not identifiable:
             return candidates[0]
         if candidates[0].order:
-            self._ask_for_order(candidates)
+            raise self._order_question(candidates)
         titles = " or ".join(naming.layout.title for naming in candidates)
-        self._ask(
+        raise self._question(
             f"its joints could come from {titles}",
             f"--layout {_either(naming.layout.name for naming in candidates)}",
             [replace(self.options, layout=naming.layout) for naming in candidates],
         )
 
-    def _ask_for_order(self, candidates: list[Naming]) -> NoReturn:
+    def _order_question(self, candidates: list[Naming]) -> AmbiguousFileError:
         orders = list(dict.fromkeys(naming.order for naming in candidates if naming.order))
-        self._ask(
+        return self._question(
             "it does not name its joints, and the body's proportions leave their order in doubt",
             f"--joint-order {_either(orders)}",
             [replace(self.options, joint_order=order) for order in orders],
@@ -144,7 +143,7 @@ class Inquiry:
                 f"{height / likeliest[0].per_metre:.2f} m tall"
             )
         answers = [replace(self.options, units=units) for units in likeliest]
-        self._ask(cause, f"--units {_either(likeliest)}", answers)
+        raise self._question(cause, f"--units {_either(likeliest)}", answers)
 
     def _up(self, upward: Floats) -> UpAxis:
         if given := self.options.up or self.capture.stated.up:
@@ -154,7 +153,7 @@ class Inquiry:
         likeliest = sorted(rise, key=rise.__getitem__, reverse=True)
         if rise[likeliest[0]] >= _UPRIGHT:
             return likeliest[0]
-        self._ask(
+        raise self._question(
             "the body stands upright along none of its axes",
             f"--up {_either(likeliest)}",
             [replace(self.options, up=up) for up in likeliest],
@@ -171,7 +170,9 @@ class Inquiry:
                 continue
             values = clock.refined(values)
             step = clock.usual_step(values)
-            unit = clock.ticks_per_second(values, stamps.per_second)
+            # A format that fixes the layout also fixes the clock; a column's title may be wrong.
+            fixed = stamps.per_second if self.capture.stated.layout else None
+            unit = fixed or clock.ticks_per_second(values, stamps.per_second)
             counts = stamps.count_frames or (
                 not unit and step.is_integer() and step <= _LONGEST_COUNTER_STEP
             )
@@ -181,15 +182,15 @@ class Inquiry:
                 return stamps, given * step if given else unit
             doubtful = True
         if doubtful and not given:
-            self._ask(
+            raise self._question(
                 "its time stamps give no sensor's frame rate in any usual unit",
                 "--frame-rate",
                 [replace(self.options, frame_rate=rate) for rate in (usual, 15.0, 60.0, 5.0)],
             )
         return None, rate
 
-    def _ask(self, cause: str, option: str, answers: list[ReadOptions]) -> NoReturn:
-        raise AmbiguousFileError(self.path, f"{cause}; settle it with {option}", answers)
+    def _question(self, cause: str, option: str, answers: list[ReadOptions]) -> AmbiguousFileError:
+        return AmbiguousFileError(self.path, f"{cause}; settle it with {option}", answers)
 
 
 def _either(choices: Iterable[str]) -> str:

@@ -79,11 +79,12 @@ def _record(capture: Capture, rows: Rows, conventions: Conventions, body_id: str
     limits.check_count(len(positions), limits.MAX_FRAMES, "frames")
     joints = conventions.naming.joints
     known = [joint is not None for joint in joints] if None in joints else slice(None)
+    # Filled one axis at a time, so that a long recording is not copied at full precision.
     metres = np.empty((*positions[:, known].shape[:2], 3), np.float32)
     for ours, (theirs, divisor) in enumerate(
         zip(conventions.axes, conventions.divisors, strict=True)
     ):
-        metres[..., ours] = positions[:, known, theirs] / divisor
+        np.divide(positions[:, known, theirs], divisor, out=metres[..., ours])
 
     if conventions.stamps:
         stamps = conventions.stamps.values[rows]
@@ -105,5 +106,6 @@ def _record(capture: Capture, rows: Rows, conventions: Conventions, body_id: str
 def _frame_numbers(positions: Floats) -> Floats:
     """Count the frames of a file without a clock. One that was written twice keeps its number."""
     flat = positions.reshape(len(positions), -1)
-    new = (flat[1:] != flat[:-1]).any(axis=1) | ~flat[1:].any(axis=1)
+    new = (flat[1:] != flat[:-1]).any(axis=1)
+    new[~new] = ~flat[1:][~new].any(axis=1)
     return np.concatenate([[0.0], np.cumsum(new if new.any() else ~new)])

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
@@ -11,6 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from stature.errors import StatureError
 from stature.formats import limits
+from stature.formats.archives import open_zip
 
 _USED_RANGE = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')
 
@@ -22,16 +22,16 @@ def sheets_as_text(content: bytes) -> Iterator[bytes]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for name in workbook.sheet_names:
             text = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.iter_rows() if sheet.height else ()
             csv.writer(text, delimiter="\t").writerows(map(_cell, row) for row in rows)
             yield text.detach().getvalue()
     except CalamineError as error:
-        raise StatureError(f"it is a workbook that is damaged ({error})") from error
+        raise StatureError("the workbook is damaged or cut short") from error
 
 
 def _check_size(content: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with open_zip(io.BytesIO(content), "workbook") as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise StatureError("it is a zip archive; unpack it, or open it on its own as a .zip")
         unpacked = sum(entry.file_size for entry in archive.infolist())

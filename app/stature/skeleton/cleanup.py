@@ -39,12 +39,12 @@ def clean_recording(
     clock = np.arange(len(positions)) / USUAL_FRAME_RATE if times is None else times
     seconds = np.asarray(clock, np.float64)
 
-    x, y, z = np.abs(np.moveaxis(positions, 2, 0))
-    reach = np.maximum(np.maximum(x, y), z)
+    # Joints first: NumPy reduces along a long axis far more quickly than along a short one.
+    reach = np.abs(positions.T, order="C").max(axis=0)
     numeric = reach < FARTHEST_METRES
     located = numeric & (reach > 0)
     # A joint that is never located is one that the recorder does not track, not a fault.
-    skeleton = layout.skeleton(np.array(joints, object)[located.any(axis=0)])
+    skeleton = layout.skeleton(np.array(joints, object)[located.any(axis=1)])
     if not skeleton.joints:
         raise InsufficientDataError("it holds no body: every position is zero or missing")
     columns = [joints.index(joint) for joint in skeleton.joints]
@@ -57,8 +57,8 @@ def clean_recording(
             dropped[reason] = count
             keep[faulty] = False
 
-    drop("missing values", ~numeric[:, columns].all(axis=1) | ~np.isfinite(seconds))
-    drop("zeros", ~located[:, columns].all(axis=1))
+    drop("missing values", ~numeric[columns].all(axis=0) | ~np.isfinite(seconds))
+    drop("zeros", ~located[columns].all(axis=0))
     drop("repeated time", _not_later(np.where(keep, seconds, -np.inf)))
     if not keep.any():
         raise InsufficientDataError("no frame is complete: each has zeros or missing values")
@@ -67,7 +67,7 @@ def clean_recording(
     return Recording(
         skeleton,
         seconds[keep] - seconds[keep][0],
-        np.ascontiguousarray(positions[keep][:, columns], np.float32),
+        positions.compress(keep, axis=0).take(columns, axis=1).astype(np.float32, copy=False),
         None if states is None else states.astype(np.uint8),
         body_id,
         dropped,

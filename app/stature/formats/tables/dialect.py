@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise
 
 from stature.errors import StatureError
@@ -15,8 +16,8 @@ _NUMBER = r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?"
 TRIPLE = rf"^[(\[<{{]?\s*({_NUMBER})[,; ]+({_NUMBER})[,; ]+({_NUMBER})\s*[)\]>}}]?$"
 """An x, y and z in one cell."""
 
-SPACES = " "
-_SEPARATORS = ("\t", ";", "|", ",", SPACES)
+_SPACES = " "
+_SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _SAMPLE_LINES = 9
 _LONGEST_LINE = 100 * limits.MAX_COLUMNS
 _LONGEST_VALUE = 100
@@ -34,6 +35,9 @@ class Kind(Enum):
     TEXT = auto()
 
 
+NUMERIC = (Kind.NUMBER, Kind.TRIPLE)
+
+
 def kind_of(cell: str) -> Kind:
     if len(cell) > _LONGEST_VALUE:
         return Kind.TEXT
@@ -45,7 +49,7 @@ def kind_of(cell: str) -> Kind:
 
 
 def split(line: str, separator: str) -> list[str]:
-    if separator == SPACES:
+    if separator == _SPACES:
         return line.replace('"', "").split()
     if separator == "," and '"' not in line and ("(" in line or "[" in line):
         line = _BRACKETED.sub(r'"\g<0>"', line)
@@ -72,12 +76,17 @@ class Dialect:
     def width(self) -> int:
         return len(self.kinds)
 
+    @cached_property
+    def decimal_comma(self) -> bool:
+        columns = [index for index, kind in enumerate(self.kinds) if kind is Kind.NUMBER]
+        numbers = "".join(row[column] for row in self.sample for column in columns)
+        return numbers.count(",") > numbers.count(".")
+
     def matches(self, cells: list[str]) -> int:
-        """How many cells hold the numbers that their columns should."""
-        return sum(
-            kind in (Kind.NUMBER, Kind.TRIPLE) and kind_of(cell) is kind
-            for cell, kind in zip(cells, self.kinds, strict=False)
-        )
+        """How many cells hold the numbers that their columns should; none, if more hold words."""
+        found = [kind_of(c) for c, kind in zip(cells, self.kinds, strict=False) if kind in NUMERIC]
+        numbers = sum(map(found.count, NUMERIC))
+        return numbers if numbers > found.count(Kind.TEXT) else 0
 
 
 def find_dialect(text: bytes) -> Dialect:

@@ -36,17 +36,19 @@ class _Grid:
     rows: Integers
 
     def gather(self, values: Floats) -> Floats:
-        return np.asarray(np.append(values, np.nan)[self.rows])
+        gathered = values.take(self.rows)
+        gathered[self.rows < 0] = np.nan
+        return gathered
 
 
 def is_long(table: Table) -> bool:
     labels = list(map(parse_label, table.titles))
-    if sum(label.field is Field.X for label in labels) > 2 and not _name_columns(table):
+    if any(label.field in AXES and label.joint is not None for label in labels):
         return False
-    if len({label.joint for label in labels if label.field in AXES} - {None}) > 0:
-        return False
-    named = len(_name_columns(table))
-    return named == 1 or (named == 0 and len(table.columns) < _NARROWEST_WIDE_TABLE)
+    if named := _name_columns(table):
+        return len(named) < 3
+    xs = sum(label.field is Field.X for label in labels)
+    return xs < 4 and len(table.columns) < _NARROWEST_WIDE_TABLE
 
 
 def read_long(table: Table, options: ReadOptions) -> Capture:
@@ -60,7 +62,7 @@ def read_long(table: Table, options: ReadOptions) -> Capture:
 
     def coordinates(reading: tuple[_Grid, list[int]]) -> Floats:
         grid, axes = reading
-        return np.stack([grid.gather(table.numbers(axis)) for axis in axes], axis=2)
+        return np.array([grid.gather(table.numbers(axis)) for axis in axes]).transpose(1, 2, 0)
 
     if len(readings) > 1:
         readings.sort(
@@ -99,10 +101,8 @@ def _name_columns(table: Table) -> list[int]:
 def _titles(table: Table) -> list[str]:
     """The header's titles, moved along if the rows start with an untitled number, as R's do."""
     fields = [parse_label(title).field for title in table.titles]
-    names = _name_columns(table)
-    shift = names[0] - fields.index(Field.JOINT) if names and Field.JOINT in fields else 0
-    short = len(table.columns) - len(table.titles)
-    return [""] * (shift if shift == short else 0) + table.titles
+    shifted = Field.JOINT in fields and _name_columns(table)[:1] == [fields.index(Field.JOINT) + 1]
+    return [""] * (shifted and len(fields) < len(table.columns)) + table.titles
 
 
 def _joints(context: Context, options: ReadOptions) -> list[_Joints]:
@@ -120,7 +120,7 @@ def _joints(context: Context, options: ReadOptions) -> list[_Joints]:
     for column in titled or range(len(table.columns)):
         values = table.numbers(column)
         numbered = np.isin(values, np.arange(_MOST_JOINTS))
-        cycles = np.mean(np.diff(values) == 1) > 0.8 and np.mean(numbered) > 0.9
+        cycles = np.count_nonzero(numbered[1:] & (np.diff(values) == 1)) > 0.75 * len(values)
         if numbered.any() and (titled or cycles):
             numbers = np.unique(values[numbered])
             codes = np.where(numbered, np.searchsorted(numbers, values), -1)
@@ -138,7 +138,7 @@ def _factorise_cycle(names: pl.Series) -> tuple[list[str | float], Integers]:
     if head[0] in head[1:]:
         period = head.index(head[0], 1)
         if names.slice(period).equals(names.head(-period)):
-            return head[:period], np.resize(np.arange(period), len(names))
+            return head[:period], np.tile(np.arange(period), len(names) // period + 1)[: len(names)]
     return factorise(names)
 
 
@@ -161,7 +161,7 @@ def _arrange(context: Context, joints: _Joints, bodies: Bodies | None) -> _Grid:
     frames = np.cumsum(starts) - 1
     limits.check_count(int(frames[-1]) + 1, limits.MAX_CELLS // _MOST_JOINTS, "frames")
     cells = frames * count + codes
-    if np.bincount(cells).max() > 1:
+    if not (cells[1:] > cells[:-1]).all() and np.bincount(cells).max() > 1:
         # A joint that comes round again under the same stamp starts another frame.
         turn = pl.DataFrame({"cell": cells}).select(pl.int_range(pl.len()).over("cell"))
         frames = np.unique(frames * len(rows) + turn.to_series().to_numpy(), return_inverse=True)[1]

@@ -14,7 +14,7 @@ from stature.errors import StatureError
 from stature.formats import limits
 from stature.formats.spellings import AXES, Field, Label, parse_label, tracking_state
 from stature.formats.tables.dialect import (
-    SPACES,
+    NUMERIC,
     TRIPLE,
     Dialect,
     Kind,
@@ -22,6 +22,7 @@ from stature.formats.tables.dialect import (
     kind_of,
     split,
 )
+from stature.skeleton import Tracking
 
 _MOST_HEADER_ROWS = 1000
 _LONGEST_EXACT_NUMBER = 15
@@ -73,16 +74,17 @@ class Table:
         return (_to_numbers(values) if self.is_text(column) else values).to_numpy()
 
     def levels(self, column: int) -> Floats:
-        """A column of tracking states, whether it holds numbers or words."""
+        """A column of tracking states, with words turned into confidences from 0 to 1."""
         if not self.is_text(column):
             return self.numbers(column)
         words = self.columns[column].fill_null("")
         states = {word: tracking_state(word) for word in words.unique().head(100)}
-        return words.replace_strict(states, default=None, return_dtype=pl.Float64).to_numpy()
+        levels = words.replace_strict(states, default=None, return_dtype=pl.Float64).to_numpy()
+        return np.asarray(levels / Tracking.TRACKED)
 
     def matrix(self, columns: Integers, rows: slice = slice(None)) -> Floats:
         """The values of an array of columns, with the rows as a new first axis."""
-        values = np.array([self.numbers(column)[rows] for column in columns.flat])
+        values = np.array([self.numbers(int(column))[rows] for column in columns.flat])
         return values.T.reshape(-1, *columns.shape)
 
 
@@ -153,7 +155,7 @@ def _find_end(text: bytes, dialect: Dialect) -> tuple[int, bool]:
     filled = max(index for index, kind in enumerate(dialect.kinds) if kind is not Kind.MISSING)
     if len(cells) > filled + 1 or (len(cells) > filled and cells[filled] not in ("", "-")):
         return len(text), False
-    return start, any(map(str.isdigit, last)) or len(cells) > 1 and any(cells)
+    return start, any(map(str.isdigit, last)) or (len(cells) > 1 and any(cells))
 
 
 def _header_cells(line: str, separator: str) -> list[str]:
@@ -190,10 +192,14 @@ def _read_regular(
     data: bytes, dialect: Dialect, schema: dict[str, type[pl.DataType]]
 ) -> pl.DataFrame | None:
     """The table, if it is so plain that polars can take it as it is. Most are."""
-    if dialect.separator == SPACES:
-        return None
     try:
-        frame = pl.read_csv(data, has_header=False, separator=dialect.separator, schema=schema)
+        frame = pl.read_csv(
+            data,
+            has_header=False,
+            separator=dialect.separator,
+            schema=schema,
+            decimal_comma=dialect.decimal_comma,
+        )
     except pl.exceptions.PolarsError:
         return None
     columns = zip(frame.get_columns(), dialect.kinds, strict=True)
@@ -206,28 +212,26 @@ def _read_irregular(
 ) -> pl.DataFrame:
     """Tidy each row first. One that has lost or gained a number is blanked, lest it be shifted."""
     width = dialect.width
-    numeric = (Kind.NUMBER, Kind.TRIPLE)
-    last = max((index for index, kind in enumerate(dialect.kinds) if kind in numeric), default=0)
-    has_digit = re.compile(r"\d").search
+    last = max((index for index, kind in enumerate(dialect.kinds) if kind in NUMERIC), default=0)
+    has_value = re.compile(r"\d|nan", re.IGNORECASE).search
     tidy = io.BytesIO()
     for line in _whole_rows(data):
-        if not has_digit(line):
+        if not has_value(line):
             continue
         cells = split(line.replace(_CELL_BREAK, " "), dialect.separator)
         if len(cells) != width:
-            intact = len(cells) > last and Kind.NUMBER not in map(kind_of, cells[width:])
+            intact = any(cells[last:][:1]) and Kind.NUMBER not in map(kind_of, cells[last + 1 :])
             cells = (cells * intact + [""] * width)[:width]
         tidy.write(_CELL_BREAK.join(cells).encode() + b"\n")
     if not tidy.tell():
         return pl.DataFrame(schema=schema)
-    sampled = "".join(cell for row in dialect.sample for cell in row if kind_of(cell) in numeric)
     return pl.read_csv(
         tidy.getvalue().replace("−".encode(), b"-"),
         has_header=False,
         separator=_CELL_BREAK,
         quote_char=None,
         schema=schema,
-        decimal_comma="," in sampled and "." not in sampled,
+        decimal_comma=dialect.decimal_comma,
         ignore_errors=True,
     )
 

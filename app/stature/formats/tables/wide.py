@@ -54,7 +54,7 @@ def read_wide(table: Table, options: ReadOptions) -> Capture:
 
     states = None
     if plan.states is not None:
-        levels = np.array([table.levels(column) for column in plan.states.flat])
+        levels = np.array([table.levels(int(column)) for column in plan.states.flat])
         states = as_states(levels.T.reshape(-1, joints), may_be_shares=not stated.layout)
     if count > 1:
         bodies: Bodies | None = Bodies(list(plan.body_ids), np.tile(np.arange(count), len(table)))
@@ -95,7 +95,7 @@ def _titles(table: Table) -> list[str]:
     """The header's titles, or the joints' names where those are written into every row."""
     titles = list(table.titles)
     for index, cell in enumerate(table.sample[0][: len(titles)]):
-        if table.is_text(index) and joint_name(cell):
+        if joint_name(cell) and parse_label(titles[index]).field is not Field.BODY:
             titles[index] = cell
     # In a header of several rows, the time and the body may be titled in any of them.
     for row in table.header:
