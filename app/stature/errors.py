@@ -21,3 +21,8 @@ class FileError(StatureError):
 
 class InsufficientDataError(StatureError):
     """Data that is valid but holds too little for what was asked of it."""
+
+
+def cause_of(error: StatureError) -> str:
+    """The message without the file's name, for where the file is already named."""
+    return error.cause if isinstance(error, FileError) else str(error)

@@ -1,5 +1,7 @@
 """Small turns of phrase for messages."""
 
+from collections.abc import Sequence
+
 
 def count_of(count: int, noun: str) -> str:
     """``1 walk``, ``2 walks``, ``1,200 people``."""
@@ -15,3 +17,13 @@ def sentence(text: object) -> str:
         + words[1:]
         + ("" if words.endswith((".", "?", "…")) or not words else ".")
     )
+
+
+def list_some(names: Sequence[str], most: int = 4) -> str:
+    """``A, B and C``, or ``A, B, C, D and 12 more``."""
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shorten(text: str, letters: int = 14) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 1]}…"

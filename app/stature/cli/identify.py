@@ -40,7 +40,7 @@ def identify(
         None if claim is None and person_id is None else find_person(gallery, claim, person_id)
     )
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
-    question = Question(claimed, seconds, body, reading)
+    question = Question(claimed, seconds, body, lambda _: reading)
     with Output(as_json) as output:
         for answer in identify_files(recogniser, find_files(paths), question, output.progress):
             if isinstance(answer, FileError):
@@ -63,13 +63,17 @@ def _show(output: Output, answer: Answer) -> None:
         "candidates": [
             {**person_fields(each.person), "score": each.score} for each in found.candidates
         ],
+        "faces": found.evidence.get("faces", 0),
         "result_id": answer.result_id,
     }
+    body = f", body {answer.recording.body_id}" if answer.has_company else ""
     lines = [
-        f"{answer.source}, body {answer.recording.body_id}: {found.headline}",
+        f"{answer.source}{body}: {found.headline}",
         found.explanation,
     ]
     lines += [
         f"{each.score:6.1%}  {each.person.label}" for each in found.candidates[:_CANDIDATES_IN_TEXT]
     ]
     output.row(fields, "\n  ".join(lines))
+    for error in answer.skipped_pictures:
+        output.note(f"Skipped {error}")

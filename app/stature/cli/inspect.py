@@ -12,7 +12,7 @@ from stature.formats import ReadOptions, find_files
 from stature.progress import counted
 from stature.skeleton import Recording
 from stature.skeleton.joints import list_joints
-from stature.skeleton.quality import describe_dropped, enrolment_obstacle
+from stature.skeleton.quality import describe_recording, enrolment_obstacle
 
 
 def inspect(
@@ -53,14 +53,9 @@ def _show(output: Output, file: str, recording: Recording) -> None:
 
 
 def _describe(recording: Recording, measures: list[float | None]) -> Iterator[str]:
-    yield (
-        f"body {recording.body_id}: {recording.skeleton.title}, {len(recording)} frames, "
-        f"{recording.seconds:.1f} s at {recording.frame_rate:.0f} Hz"
-    )
+    yield f"body {recording.body_id}: {describe_recording(recording)}"
     if missing := recording.skeleton.missing(recording.layout.joints):
         yield f"lacks: {list_joints(missing)}"
-    if recording.dropped:
-        yield describe_dropped(recording.dropped)
     if obstacle := enrolment_obstacle(recording):
         yield f"cannot be enrolled: {obstacle}"
     cells = [

@@ -116,3 +116,9 @@ def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
     if steps.any():
         steps &= seconds < _MISSED_PEAK_RATIO * np.median(seconds[steps])
     return steps
+
+
+def from_first_step(recording: Recording) -> Recording:
+    """The recording from its first half cycle on; all of it if it has none."""
+    starts = GaitCycles.of(recording).half_cycles[:, 0]
+    return recording.take(slice(starts[0], None)) if len(starts) else recording

@@ -41,6 +41,13 @@ _SPANS = (*LIMBS, (Joint.SHOULDER_RIGHT, Joint.SHOULDER_LEFT), (Joint.HIP_RIGHT,
 _LEG_LIMBS = [
     MEASURE_NAMES.index(f"{side} {part}") for side in Side for part in ("hip", "thigh", "shank")
 ]
+_UPPER_BODY, _LOWER_BODY = LIMBS[MIDLINE_LIMBS], tuple(LIMBS[index] for index in _LEG_LIMBS)
+MEASURE_BONES: tuple[tuple[Bone, ...], ...] = (
+    *((limb,) for limb in LIMBS),
+    *(_UPPER_BODY + _LOWER_BODY, _UPPER_BODY, _LOWER_BODY, _UPPER_BODY + _LOWER_BODY),
+    *((width,) for width in _SPANS[len(LIMBS) :]),
+)
+"""What each measure is made of."""
 
 
 def measure_frames(recording: Recording) -> Floats:

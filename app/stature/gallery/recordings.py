@@ -1,16 +1,18 @@
 """Recordings into and out of their tables."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from stature.arrays import Arrays
 from stature.errors import StatureError
+from stature.gallery.crops import delete_crops
 from stature.gallery.names import storable
 from stature.gallery.people import person_row
 from stature.gallery.store import Gallery
@@ -46,9 +48,9 @@ class StoredRecording:
         return Member(self.id, self.person_id, self.content_hash)
 
 
-def short_source(source: str) -> str:
-    """A source without its folders. It may be a path from any system."""
-    return source.replace("\\", "/").rpartition("/")[2]
+def short_source(source: str, parts: int = 1) -> str:
+    """The last parts of a source, which may be a path from any system."""
+    return "/".join(source.replace("\\", "/").split("/")[-parts:])
 
 
 def encode_joints(skeleton: Skeleton) -> str:
@@ -113,11 +115,15 @@ def load_recording(gallery: Gallery, recording_id: int) -> Recording:
         return read_recording(session, recording_id)
 
 
-def list_recordings(gallery: Gallery, person_id: int | None = None) -> list[StoredRecording]:
-    """The enrolled recordings of one person or of everyone, oldest first."""
+def list_recordings(
+    gallery: Gallery, person_id: int | None = None, ids: Collection[int] | None = None
+) -> list[StoredRecording]:
+    """The enrolled recordings of one person, with these ids, or all of them; oldest first."""
     query = select(RecordingRow).where(IS_ENROLLED).order_by(RecordingRow.id)
     if person_id is not None:
         query = query.where(RecordingRow.person_id == person_id)
+    if ids is not None:
+        query = query.where(RecordingRow.id.in_(ids))
     with gallery.reading() as session:
         return [
             StoredRecording(
@@ -133,10 +139,11 @@ def move_recording(gallery: Gallery, recording_id: int, person_id: int) -> None:
     with gallery.writing() as session:
         person = person_row(session, person_id)
         recording_row(session, recording_id).person_id = person.id
-        change = (
-            update(FaceRow).values(person_id=person.id) if person.keeps_faces else delete(FaceRow)
-        )
-        session.execute(change.where(FaceRow.recording_id == recording_id))
+        its_faces = FaceRow.recording_id == recording_id
+        if person.keeps_faces:
+            session.execute(update(FaceRow).where(its_faces).values(person_id=person.id))
+        else:
+            delete_crops(session, its_faces)
 
 
 def enrolled_skeletons(session: Session) -> dict[str, Skeleton]:

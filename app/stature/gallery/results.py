@@ -49,6 +49,18 @@ class Result:
     review: Review
     true_person: Person | None
 
+    @property
+    def is_confirmable(self) -> bool:
+        """Whether agreeing with the answer says who it was: that person, or a stranger."""
+        found = self.identification
+        return bool(found.person) or (found.decision is Decision.UNKNOWN and not found.claimed)
+
+    @property
+    def review_summary(self) -> str:
+        if self.review is Review.CORRECTED and self.true_person:
+            return f"Corrected to {self.true_person.label}"
+        return self.review.capitalize()
+
 
 @dataclass(frozen=True)
 class ResultFilter:

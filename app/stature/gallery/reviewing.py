@@ -12,6 +12,7 @@ from stature.gallery.recordings import load_recording
 from stature.gallery.results import EVERY_RESULT, Result, ResultFilter, Review, clip_expiry
 from stature.gallery.store import Gallery
 from stature.skeleton import Recording
+from stature.words import count_of
 from stature_db.tables import RecordingRow, ResultRow
 
 
@@ -32,6 +33,15 @@ class Tally:
     @property
     def reviewed(self) -> int:
         return self.right + self.wrong_name + self.missed
+
+    @property
+    def summary(self) -> str:
+        if not self.reviewed:
+            return ""
+        return (
+            f"{self.right / self.reviewed:.1%} right of {self.reviewed:,} reviewed; "
+            f"{count_of(self.wrong_name, 'wrong name')}, {self.missed:,} missed"
+        )
 
 
 def set_truth(gallery: Gallery, result_id: int, person_id: int | None) -> None:

@@ -13,6 +13,8 @@ from stature.progress import Progress, counted, silent
 from stature.skeleton import Layout, Skeleton
 from stature_db.tables import FeatureRow, RecordingRow
 
+_FEW_RECORDINGS = 2000
+"""Up to this many are looked up by id; for more, reading the whole table is quicker."""
 _UPSERT_FEATURES = insert(FeatureRow).prefix_with("OR REPLACE")
 
 
@@ -56,6 +58,8 @@ def load_samples(
                 FeatureRow.version == extractor.version,
                 FeatureRow.joints == encode_joints(skeleton),
             )
+            if len(samples) <= _FEW_RECORDINGS:
+                query = query.where(FeatureRow.recording_id.in_(samples))
             for recording_id, arrays in session.connection().execute(query):
                 if recording_id in samples:
                     samples[recording_id].features[extractor.name] = arrays

@@ -1,0 +1,1 @@
+"""The window. It holds no logic of its own: pages call `gallery`, `live` and `evaluation`."""

@@ -76,6 +76,10 @@ def show_value(value: Value) -> str:
     return AUTO if value is None else str(value)
 
 
+def show_settings(values: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name}={show_value(value)}" for name, value in values.items())
+
+
 def list_settings(identifier: Identifier) -> dict[str, Setting]:
     hints = get_type_hints(type(identifier))
     settings = {}

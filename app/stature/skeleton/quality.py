@@ -65,3 +65,14 @@ def enrolment_obstacle(recording: Recording) -> str | None:
 def describe_dropped(dropped: Mapping[str, int]) -> str:
     reasons = ", ".join(f"{reason}: {count}" for reason, count in dropped.items())
     return f"{count_of(sum(dropped.values()), 'frame')} dropped ({reasons})" if dropped else ""
+
+
+def describe_recording(recording: Recording) -> str:
+    facts = [
+        recording.skeleton.title,
+        count_of(len(recording), "frame"),
+        f"{recording.seconds:.1f} s at {recording.frame_rate:.0f} Hz",
+    ]
+    if len(recording) and not recording.skeleton.missing(ESSENTIAL_JOINTS):
+        facts.append(f"about {estimate_height(recording):.2f} m tall")
+    return ", ".join(filter(None, [*facts, describe_dropped(recording.dropped)]))

@@ -1,0 +1,60 @@
+"""An evaluation's figures as text, for the command line, the window and reports alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from stature.evaluation.results import Result
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Figure(Generic[T]):
+    title: str
+    text: Callable[[T], str]
+    meaning: str
+
+
+RANKING_FIGURES: tuple[Figure[Result], ...] = (
+    Figure(
+        "Rank-1",
+        lambda result: f"{result.rank1:.1%}",
+        "The share of held-out walks whose person was ranked first, before any stranger check.",
+    ),
+    Figure(
+        "95% interval",
+        lambda result: "{:.1f}-{:.1f}%".format(*(100 * end for end in result.rank1_interval)),
+        "Where rank-1 would likely fall for other people like these.",
+    ),
+    Figure(
+        "Rank-5",
+        lambda result: f"{result.rank5:.1%}",
+        "The share of walks whose person was among the first five.",
+    ),
+    Figure(
+        "F1",
+        lambda result: f"{result.f1:.3f}",
+        "The balance of precision and recall, averaged over people; 1 is perfect.",
+    ),
+    Figure(
+        "True score",
+        lambda result: f"{result.true_score:.3f}",
+        "The mean score of the true person, which Sinha et al. call the F-score.",
+    ),
+    Figure(
+        "Insufficient",
+        lambda result: str(result.insufficient),
+        "Walks that held too little for the method. They count as misses.",
+    ),
+    Figure(
+        "Train a fold",
+        lambda result: f"{result.train_seconds:.2f} s",
+        "The mean time to fit the method once.",
+    ),
+    Figure(
+        "Score a walk",
+        lambda result: f"{1000 * result.score_seconds:.1f} ms",
+        "The mean time to rank everyone for one walk.",
+    ),
+)

@@ -1,0 +1,41 @@
+"""A gallery at a glance: cheap enough to poll, so that another program's changes show."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from stature.gallery.people import Person, people_by_id
+from stature.gallery.preferences import Preferences, load_preferences
+from stature.gallery.recordings import IS_ENROLLED
+from stature.gallery.store import Gallery
+from stature_db.tables import FaceRow, ModelRow, RecordingRow, ResultRow
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Each revision changes whenever the part of the gallery that it stands for does."""
+
+    people: tuple[Person, ...]
+    recordings: int
+    preferences: Preferences
+    enrolment_revision: tuple[float, ...]
+    models_revision: tuple[float, ...]
+    results_revision: tuple[float, ...]
+
+
+def load_overview(gallery: Gallery) -> Overview:
+    preferences = load_preferences(gallery)
+    # Ids only rise, so a count and a sum together notice any insertion or deletion.
+    filing = func.total(RecordingRow.id * RecordingRow.person_id)
+    with gallery.reading() as session:
+        recordings, *enrolment = session.execute(
+            select(func.count(), filing).where(IS_ENROLLED)
+        ).one()
+        faces, models, results = (
+            tuple(session.execute(select(func.count(), func.total(table.id))).one())
+            for table in (FaceRow, ModelRow, ResultRow)
+        )
+        people = tuple(people_by_id(session).values())
+    return Overview(
+        people, recordings, preferences, (recordings, *enrolment, *faces), models, results
+    )

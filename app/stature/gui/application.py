@@ -1,0 +1,77 @@
+"""Setting Qt up, and running the window."""
+
+import gc
+import os
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QMessageLogContext, QSettings, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from stature.errors import StatureError
+from stature.gallery import Gallery
+from stature.gui.theme import THEME
+from stature.gui.widgets.dialogs import Notice
+from stature.gui.window import MainWindow
+from stature.log import report_unexpected
+from stature_resources import FOLDER
+
+
+def prepare_application() -> QApplication:
+    """The one `QApplication`, with Stature's name, look and habits."""
+    application = QApplication.instance() or QApplication(["stature"])
+    assert isinstance(application, QApplication)
+    application.setOrganizationName("Stature")
+    application.setApplicationName("Stature")
+    application.setDesktopFileName("stature")
+    application.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
+    application.setStyle("Fusion")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    system_is_dark = application.styleHints().colorScheme() is not Qt.ColorScheme.Light
+    THEME.apply(dark=bool(QSettings().value("dark", system_is_dark, bool)))
+    return application
+
+
+def run_window(gallery: Gallery, samples: Path | None = None) -> None:
+    qInstallMessageHandler(_on_qt_message)
+    application = prepare_application()
+    # Qt objects crash if a job's thread happens to collect them, so only this thread collects.
+    collector = GarbageCollector()
+    # Each call from Qt into Python waits this long for a busy job to yield.
+    sys.setswitchinterval(0.001)
+    window = MainWindow(gallery, samples)
+    sys.excepthook = partial(_on_uncaught, window)
+    signal.signal(signal.SIGINT, lambda *_: application.exit(130))
+    window.show()
+    gc.freeze()
+    application.exec()
+    window.workspace.close()
+    collector.timer.stop()
+
+
+def show_failure(message: str) -> None:
+    """Say why the window cannot open, to someone who may have started it without a terminal."""
+    prepare_application()
+    Notice(None, message, "Stature cannot start").exec()
+
+
+def _on_uncaught(
+    window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Explain, and go on. An error that repeats, say in a timer, gets one dialog at a time."""
+    message = str(error) if isinstance(error, StatureError) else report_unexpected(error)
+    if not any(notice.isVisible() for notice in window.findChildren(Notice)):
+        Notice(window, message)
+
+
+def _on_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if kind is QtMsgType.QtFatalMsg:
+        print(f"stature: the window cannot open. {message}", file=sys.stderr, flush=True)
+        os._exit(1)  # Qt would abort, with a core dump
+    if kind is not QtMsgType.QtDebugMsg:
+        print(message, file=sys.stderr)

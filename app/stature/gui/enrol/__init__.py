@@ -1,0 +1,1 @@
+"""The Enrol page: add people from a sensor or from files."""

@@ -1,0 +1,57 @@
+"""The files waiting to be enrolled, and what became of each."""
+
+from dataclasses import dataclass
+
+from stature.formats import RecordingFile
+from stature.gallery.enrolment import Enrollee, Outcome, Status
+from stature.gui.widgets.table import Column, Table
+
+
+@dataclass(eq=False)
+class Entry:
+    """A file in the list. `enrollee` is None while the chosen way of naming gives it no name."""
+
+    file: RecordingFile
+    enrollee: Enrollee | None = None
+    body: str | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.outcome is None or self.outcome.status is Status.REFUSED
+
+    @property
+    def person(self) -> str:
+        if self.outcome and self.outcome.person:
+            return self.outcome.person.label
+        return (self.enrollee and self.enrollee.name) or "?"
+
+    @property
+    def state(self) -> str:
+        if self.outcome is None:
+            return "Waiting"
+        state = "Needs a choice" if self.outcome.needs_choice else self.outcome.status.capitalize()
+        return f"{state}: {self.outcome.details}" if self.outcome.details else state
+
+    @property
+    def tone(self) -> str:
+        if self.outcome is None or self.outcome.status is Status.DUPLICATE:
+            return "muted"
+        if self.outcome.needs_choice:
+            return "caution"
+        return "good" if self.outcome.status is Status.ENROLLED else "bad"
+
+
+def file_table() -> Table[Entry]:
+    return Table[Entry](
+        [
+            Column(
+                "File",
+                lambda each: each.file.path.name,
+                20,
+                detail=lambda each: str(each.file.path),
+            ),
+            Column("Person", lambda each: each.person, 13),
+            Column("Status", lambda each: each.state, tone=lambda each: each.tone),
+        ]
+    )

@@ -1,0 +1,232 @@
+"""Enrolling from files, folders and zips."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from stature.errors import FileError, StatureError, cause_of
+from stature.formats import RecordingFile, find_files
+from stature.gallery.enrolment import Enroller, Outcome, Status, Submission, summarise
+from stature.gallery.folder_options import remembered_options
+from stature.gui.enrol.file_list import Entry, file_table
+from stature.gui.enrol.identity import IdentityForm
+from stature.gui.enrol.namesakes import settle_namesakes
+from stature.gui.jobs import Job
+from stature.gui.widgets.controls import Button, Picker
+from stature.gui.widgets.dialogs import RECORDING_FILES, choose_files, choose_folder
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.import_dialog import ImportDialog
+from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
+from stature.gui.widgets.player import Player
+from stature.gui.widgets.text import label, paragraph
+from stature.gui.workspace import Workspace
+from stature.progress import Progress
+from stature.reports.stage import Playback
+from stature.skeleton.quality import describe_recording
+from stature.words import count_of, sentence
+
+
+class Naming(Enum):
+    TYPED = "One person, named here"
+    FOLDER = "Each file's folder names them"
+    PATTERN = "Each file's name holds theirs"
+
+
+class FileEnrolment(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._entries: list[Entry] = []
+        self._busy = False
+        self.naming = Picker([(each.value, each) for each in Naming], "Where the names come from")
+        self.identity = IdentityForm(workspace)
+        self.pattern = QLineEdit("{person}_*")
+        self.pattern.setToolTip("{person} stands for the name, and * for any other text")
+        self.table = file_table()
+        self.player = Player()
+        self.facts, self.summary = paragraph(), paragraph(role="notice")
+        self.summary.hide()
+        self.enrol_button = Button("Enrol", self._confirm_names, role="primary", key="Ctrl+Return")
+
+        form = card(
+            *(label("Whose walks are these?", "heading"), self.naming, self.pattern, self.identity),
+            *(STRETCH, self.summary, self.enrol_button),
+            spacing=10,
+            width=270,
+        )
+        drop_zone = EmptyState(
+            "tray-arrow-down",
+            "Drop recordings here",
+            "Files, folders or a zip. With a folder for each person, a whole set goes in at once.",
+            Button("Choose files…", self._choose_files, role="primary"),
+            Button("Choose a folder…", self._choose_folder),
+            drop=True,
+        )
+        tools = row(
+            Button("Add files…", self._choose_files),
+            Button("Add a folder…", self._choose_folder),
+            Button("Clear", self._clear),
+            STRETCH,
+        )
+        adjust = Button(
+            "Import options…", self._adjust_current, tip="Layout, units, axis, rate and body"
+        )
+        preview = panel(column((self.player, 1), self.facts, adjust), width=300)
+        self._listing = panel(row((column((self.table, 1), tools), 1), preview, spacing=12))
+        self._right = stack(drop_zone, self._listing)
+        self.setLayout(row(form, (self._right, 1), spacing=12))
+
+        for signal in (self.naming.picked, self.identity.changed, self.pattern.textChanged):
+            signal.connect(self._name_entries)
+        self.table.current_changed.connect(self._preview)
+        self._name_entries()
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self._workspace.jobs.start(
+                Job(lambda _: find_files(paths), self._add_files, "Finding files")
+            )
+
+    def _choose_files(self) -> None:
+        self.add(
+            choose_files(self, "Recordings to enrol", RECORDING_FILES, self._workspace.samples)
+        )
+
+    def _choose_folder(self) -> None:
+        if folder := choose_folder(self, "A folder of recordings", self._workspace.samples):
+            self.add([folder])
+
+    def _add_files(self, files: Sequence[RecordingFile]) -> None:
+        """New files join those still waiting; the rows of a finished batch make way."""
+        waiting = {entry.file: entry for entry in self._entries if entry.outcome is None}
+        self._entries = list(({file: Entry(file) for file in files} | waiting).values())
+        # Several folders are several people far more often than not, and mixing them up is worse.
+        folders = {entry.file.path.parent for entry in self._entries}
+        if len(folders) > 1 and self.naming.value is Naming.TYPED:
+            self.naming.choose(Naming.FOLDER)
+        self.summary.hide()
+        self._list()
+
+    def _clear(self) -> None:
+        self._entries = []
+        self.summary.hide()
+        self._list()
+
+    def _list(self) -> None:
+        self._right.setCurrentIndex(bool(self._entries))
+        self._name_entries()
+        self.table.show_items(self._entries)
+
+    def _name_entries(self) -> None:
+        naming = self.naming.value
+        self.identity.name.setVisible(naming is Naming.TYPED)
+        self.pattern.setVisible(naming is Naming.PATTERN)
+        enrollee = self.identity.enrollee
+        enrollee = enrollee if naming is Naming.TYPED else replace(enrollee, name=None)
+        pattern = self.pattern.text() if naming is Naming.PATTERN else None
+        for entry in self._entries:
+            if entry.is_waiting and not self._busy:
+                entry.enrollee = None
+                with suppress(FileError):
+                    entry.enrollee = Submission(entry.file, enrollee, pattern).named_enrollee()
+        count = len(self._ready())
+        self.enrol_button.setText(f"Enrol {count_of(count, 'file')}" if count else "Enrol")
+        self.enrol_button.setEnabled(count > 0 and not self._busy)
+        self.table.repaint_rows()
+
+    def _ready(self) -> list[Entry]:
+        return [
+            each
+            for each in self._entries
+            if each.is_waiting and each.enrollee and each.enrollee.name
+        ]
+
+    def _preview(self) -> None:
+        entry, gallery = self.table.current, self._workspace.gallery
+        self._workspace.jobs.abandon(self.player)
+        if entry is None:
+            self.player.load()
+            return
+
+        def read(_: Progress) -> Playback:
+            bodies = entry.file.read(remembered_options(gallery)(entry.file))
+            return Playback(
+                next((each for each in bodies if each.body_id == entry.body), bodies[0])
+            )
+
+        def show(playback: Playback) -> None:
+            self.player.load(playback)
+            self.facts.say(describe_recording(playback.recording))
+
+        def explain(error: StatureError) -> None:
+            self.player.load()
+            self.facts.say(sentence(cause_of(error)), "bad")
+
+        self._workspace.jobs.start(Job(read, show, slot=self.player, failed=explain))
+
+    def _confirm_names(self) -> None:
+        entries = self._ready()
+        enrollees = [entry.enrollee for entry in entries if entry.enrollee]
+        if settled := settle_namesakes(self, enrollees, self._workspace.overview.people):
+            for entry, enrollee in zip(entries, enrollees, strict=True):
+                entry.enrollee = settled[enrollee]
+            self._enrol(entries, Enroller(self._workspace.gallery))
+
+    def _enrol(self, entries: Sequence[Entry], enroller: Enroller) -> None:
+        options = remembered_options(self._workspace.gallery)
+        submissions = [
+            Submission(each.file, each.enrollee, options=options(each.file), body=each.body)
+            for each in entries
+            if each.enrollee
+        ]
+
+        def work(progress: Progress) -> None:
+            for entry, outcome in zip(
+                entries, enroller.enrol_files(submissions, progress), strict=True
+            ):
+                entry.outcome = outcome
+
+        def end() -> None:
+            self._busy = False
+            self._workspace.refresh()
+            if job.cancelled.is_set() or not self._ask_about_one(entries, enroller):
+                self._conclude()
+
+        self._busy = True
+        self.enrol_button.setEnabled(False)
+        job = Job(
+            work, title="Enrolling", progressed=lambda _: self.table.repaint_rows(), ended=end
+        )
+        self._workspace.jobs.start(job)
+
+    def _ask_about_one(self, entries: Sequence[Entry], enroller: Enroller) -> bool:
+        """Settle the first file that needs a choice, and try again with all that did."""
+        open_questions = [each for each in entries if each.outcome and each.outcome.needs_choice]
+        if open_questions and self._adjust(open_questions[0]):
+            self._enrol(open_questions, enroller)
+            return True
+        return False
+
+    def _adjust(self, entry: Entry) -> bool:
+        body = ImportDialog(self, self._workspace, entry.file, pick_body=True).settle()
+        if body is not None:
+            entry.body = body
+            self._preview()
+        return body is not None
+
+    def _adjust_current(self) -> None:
+        if entry := self.table.current:
+            self._adjust(entry)
+
+    def _conclude(self) -> None:
+        outcomes: list[Outcome] = [entry.outcome for entry in self._entries if entry.outcome]
+        self.summary.say(summarise(outcomes))
+        if any(outcome.status is Status.ENROLLED for outcome in outcomes):
+            self.identity.clear()
+        # What needs attention comes first, or it would be lost among hundreds of rows.
+        self._entries.sort(key=lambda entry: entry.tone == "good")
+        self._list()

@@ -1,0 +1,124 @@
+"""The Gallery menu: new, open, recent, back up, restore and export."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from stature.gallery import Gallery
+from stature.gallery.backups import back_up, restore
+from stature.gallery.export import export_features, export_recordings, export_results
+from stature.gallery.results import UNKNOWN_CLIP_DAYS
+from stature.gui.jobs import Job
+from stature.gui.widgets import dialogs
+from stature.gui.widgets.text import without_mnemonics
+from stature.gui.workspace import Workspace
+from stature.progress import Progress
+
+_RECENT = "recent_galleries"
+_MOST_RECENT = 8
+
+
+def recent_galleries() -> list[Path]:
+    names = QSettings().value(_RECENT, [], list)
+    assert isinstance(names, list)
+    return [path for path in map(Path, names) if path.is_file()]
+
+
+def remember_gallery(path: Path) -> None:
+    paths = dict.fromkeys([path.absolute(), *recent_galleries()])
+    QSettings().setValue(_RECENT, [str(each) for each in paths][:_MOST_RECENT])
+
+
+class GalleryMenu(QMenu):
+    open_requested = Signal(Path)
+
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__("&Gallery", window)
+        self._window, self._workspace, self._gallery = window, workspace, workspace.gallery
+        self.addAction("&New…", QKeySequence.StandardKey.New, self._new)
+        self.addAction("&Open…", QKeySequence.StandardKey.Open, self._open)
+        recent = self.addMenu("Open &recent")
+        for path in recent_galleries():
+            if path != self._gallery.path.absolute():
+                recent.addAction(
+                    without_mnemonics(str(path)), partial(self.open_requested.emit, path)
+                )
+        recent.setEnabled(not recent.isEmpty())
+        self.addSeparator()
+        self.addAction("&Back up…", QKeySequence("Ctrl+B"), self._back_up)
+        self.addAction("Re&store…", self._restore)
+        export = self.addMenu("&Export")
+        export.addAction("&Recordings…", self._export_recordings)
+        export.addAction(
+            "&Body measures…", partial(self._export_table, "measures", export_features)
+        )
+        export.addAction("Re&sults…", partial(self._export_table, "results", export_results))
+        self.addSeparator()
+        self._keep = self.addAction(f"&Keep unknown visitors' clips for {UNKNOWN_CLIP_DAYS} days")
+        self._keep.setCheckable(True)
+        self._keep.triggered.connect(lambda keep: workspace.prefer(keep_unknown_visits=keep))
+        self.aboutToShow.connect(self._show_preferences)
+        self.addSeparator()
+        self.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
+
+    def _show_preferences(self) -> None:
+        self._keep.setChecked(self._workspace.overview.preferences.keep_unknown_visits)
+
+    def _new(self) -> None:
+        path = dialogs.choose_target(
+            self._window, "New gallery", "gallery.db", dialogs.GALLERY_FILES
+        )
+        if path and path.exists():
+            dialogs.Notice(
+                self._window, f"{path}: it already exists, and a new gallery never replaces a file."
+            )
+        elif path:
+            self.open_requested.emit(path)
+
+    def _open(self) -> None:
+        if path := dialogs.choose_file(self._window, "Open a gallery", dialogs.GALLERY_FILES):
+            self.open_requested.emit(path)
+
+    def _back_up(self) -> None:
+        suggestion = f"{self._gallery.path.stem}-{date.today()}.db"
+        if path := dialogs.choose_target(
+            self._window, "Back up to", suggestion, dialogs.GALLERY_FILES
+        ):
+            work = partial(back_up, self._gallery, path, overwrite=True)
+            self._workspace.jobs.start(
+                Job(
+                    work,
+                    lambda _: self._workspace.announced.emit(f"Backed up to {path}"),
+                    "Backing up",
+                )
+            )
+
+    def _restore(self) -> None:
+        path = dialogs.choose_file(self._window, "Restore from", dialogs.GALLERY_FILES)
+        text = (
+            "The gallery's content is replaced with the backup's, which brings back anyone who "
+            "was erased since. What it holds now is first saved beside it."
+        )
+        if path and dialogs.confirm_loss(self._window, f"Restore {path.name}?", text, "Restore"):
+            # Ids may now mean other people, so every page starts afresh.
+            reopen = partial(self.open_requested.emit, self._gallery.path)
+            self._workspace.edit(
+                partial(restore, self._gallery, path), lambda _: reopen(), "Restoring"
+            )
+
+    def _export_recordings(self) -> None:
+        if folder := dialogs.choose_folder(self._window, "Export into"):
+            self._workspace.export(
+                partial(export_recordings, self._gallery, folder), "recording", folder
+            )
+
+    def _export_table(self, what: str, write: Callable[[Gallery, Path, Progress], int]) -> None:
+        if path := dialogs.choose_target(
+            self._window, f"Export {what}", f"{what}.csv", dialogs.CSV_FILES
+        ):
+            self._workspace.export(partial(write, self._gallery, path), "row", path)

@@ -1,0 +1,190 @@
+"""Identifying the people in files."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from stature.errors import FileError
+from stature.formats import AmbiguousFileError, find_files
+from stature.gallery.folder_options import remembered_options
+from stature.gallery.identification import Answer, Question, identify_files
+from stature.gallery.people import Person
+from stature.gallery.recognition import Recogniser
+from stature.gallery.recordings import short_source
+from stature.gui.jobs import Job
+from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
+from stature.gui.widgets.controls import Button, Picker
+from stature.gui.widgets.dialogs import RECORDING_FILES, choose_files, choose_folder
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.import_dialog import ImportDialog
+from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
+from stature.gui.widgets.player import Player
+from stature.gui.widgets.plot_view import PlotView
+from stature.gui.widgets.table import Column, Table
+from stature.gui.widgets.text import DECISION_TONES, label
+from stature.gui.workspace import Workspace
+from stature.progress import Cancelled, Progress
+from stature.reports.plots.evidence import draw_scores_over_time
+from stature.reports.stage import Playback, Tag
+from stature.words import sentence
+
+Reply = Answer | FileError
+
+
+class FileIdentification(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._paths: Sequence[Path] = ()
+        self.player = Player()
+        self.verdict, self.candidates = VerdictLabel(), CandidateBars()
+        self.evidence = PlotView("The leading candidates' scores in each stretch of the recording.")
+        self.claim = Picker[Person | None](
+            tip="Ask who it is, or only check that it is one particular person", letters=22
+        )
+        self.replies = Table[Reply](
+            [
+                Column("File", _file_of, detail=_path_of),
+                Column("Answer", _summary_of, tone=_tone_of),
+            ]
+        )
+        self.replies.setFixedHeight(150)
+
+        buttons = [Button("Choose files…", self._choose_files, role="primary", key="Ctrl+I")]
+        buttons.append(Button("Choose a folder…", self._choose_folder))
+        if samples := workspace.samples:
+            folder = QUrl.fromLocalFile(samples)
+            buttons.append(Button("Show sample files", lambda: QDesktopServices.openUrl(folder)))
+        advice = "Stature ranks the enrolled people, and names one only if it is sure enough."
+        drop_zone = EmptyState(
+            "tray-arrow-down", "Drop a recording here", advice, *buttons, drop=True
+        )
+        findings = card(
+            *(self.verdict, 4, label("Candidates", "heading"), self.candidates, (self.evidence, 1)),
+            width=320,
+        )
+        shown = panel(row((column((self.player, 1), self.replies), 1), findings, spacing=12))
+        self._body = stack(drop_zone, shown)
+        self._more = panel(
+            row(
+                Button("Choose files…", self._choose_files, icon="file-outline", key="Ctrl+I"),
+                Button("Choose a folder…", self._choose_folder, icon="folder-outline"),
+            )
+        )
+        self._more.hide()
+        self.setLayout(column(row(self.claim, self._more, STRETCH), (self._body, 1), spacing=10))
+
+        self.replies.current_changed.connect(self._show_current)
+        self.player.moved.connect(self._move_cursor)
+        self.claim.picked.connect(self.ask_again)
+        workspace.gallery_changed.connect(self._offer_claims)
+        self._offer_claims()
+
+    def identify(self, paths: Sequence[Path]) -> None:
+        if not paths:
+            return
+        self._paths = paths
+        gallery, claimed = self._workspace.gallery, self.claim.value
+
+        def work(progress: Progress) -> list[Reply]:
+            question = Question(claimed, options=remembered_options(gallery))
+            replies: list[Reply] = []
+            with suppress(Cancelled):  # what was answered so far is still worth showing
+                for reply in identify_files(
+                    Recogniser(gallery), find_files(paths), question, progress
+                ):
+                    replies.append(reply)
+            return replies
+
+        self._workspace.jobs.start(
+            Job(work, self._show_replies, "Identifying", slot=self, ended=self._workspace.refresh)
+        )
+
+    def ask_again(self) -> None:
+        """Put the same files to a new method or claim."""
+        if self.isVisible():
+            self.identify(self._paths)
+
+    def _choose_files(self) -> None:
+        self.identify(
+            choose_files(self, "Recordings to identify", RECORDING_FILES, self._workspace.samples)
+        )
+
+    def _choose_folder(self) -> None:
+        if folder := choose_folder(self, "A folder of recordings", self._workspace.samples):
+            self.identify([folder])
+
+    def _offer_claims(self) -> None:
+        people = self._workspace.overview.people
+        self.claim.offer(
+            [("Who is this?", None), *((f"Is this {each.label}?", each) for each in people)]
+        )
+        # An erased person must not stay on the screen.
+        named = {
+            each.person
+            for reply in self.replies.items
+            if isinstance(reply, Answer)
+            for each in reply.identification.candidates
+        }
+        if not named <= set(people):
+            self._paths = ()
+            self._show_replies([])
+
+    def _show_replies(self, replies: Sequence[Reply]) -> None:
+        self._body.setCurrentIndex(bool(replies))
+        self._more.setVisible(bool(replies))
+        self.replies.setVisible(len(replies) > 1)
+        self.replies.show_items(replies)
+        unsettled = {each.path for each in replies if isinstance(each, AmbiguousFileError)}
+        if unsettled:
+            file = next(each for each in find_files(self._paths) if each.path in unsettled)
+            if ImportDialog(self, self._workspace, file, pick_body=False).settle() is not None:
+                self.identify(self._paths)
+
+    def _show_current(self) -> None:
+        reply = self.replies.current
+        self.player.stages[0].caption.setText(_file_of(reply) if reply else "")
+        self.evidence.setVisible(isinstance(reply, Answer))
+        if isinstance(reply, Answer):
+            found, recording = reply.identification, reply.recording
+            self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
+            self.verdict.show_verdict(found)
+            self.candidates.show_candidates(found)
+            self.evidence.draw(
+                lambda canvas: draw_scores_over_time(canvas, found.candidates, recording.seconds)
+            )
+        else:
+            self.player.load()
+            self.candidates.show_candidates(None)
+            self.verdict.show_message(
+                "Cannot use this file", sentence(reply.cause) if reply else "", "bad"
+            )
+
+    def _move_cursor(self, seconds: float) -> None:
+        timed = any(each.windows is not None for each in self.candidates.candidates)
+        self.evidence.move_cursor(seconds if timed else None)
+
+
+def _path_of(reply: Reply) -> str:
+    return reply.source if isinstance(reply, Answer) else str(reply.path)
+
+
+def _file_of(reply: Reply) -> str:
+    name = short_source(_path_of(reply), parts=2)
+    return (
+        f"{name}, body {reply.recording.body_id}"
+        if isinstance(reply, Answer) and reply.has_company
+        else name
+    )
+
+
+def _summary_of(reply: Reply) -> str:
+    return reply.identification.headline if isinstance(reply, Answer) else sentence(reply.cause)
+
+
+def _tone_of(reply: Reply) -> str:
+    return DECISION_TONES[reply.identification.decision] if isinstance(reply, Answer) else "bad"

@@ -1,0 +1,155 @@
+"""Comparing methods on the gallery's own recordings."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from stature.evaluation import Failure, Result
+from stature.evaluation.figures import RANKING_FIGURES, Figure
+from stature.evaluation.study import Study
+from stature.gallery.comparison import compare_on_gallery
+from stature.gallery.models import ModelStatus
+from stature.gui.jobs import Job
+from stature.gui.models.confusion import ConfusionView
+from stature.gui.widgets.controls import Button, Picker, check_box
+from stature.gui.widgets.dialogs import HTML_FILES, choose_target
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack, tabs
+from stature.gui.widgets.plot_view import PlotView
+from stature.gui.widgets.table import Column, Table
+from stature.gui.widgets.text import ShrinkingLabel
+from stature.gui.workspace import Workspace
+from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.reports.html.evaluation import evaluation_report
+from stature.reports.plots.evaluation import draw_cmc
+from stature.skeleton import Layout
+from stature.words import sentence
+
+Outcome = Result | Failure
+
+_INVITATION = (
+    "Compare methods on this gallery",
+    "Each recording is held out in turn and identified from the others, so nothing is tested "
+    "on what it was trained on. The gallery's own models are not changed.",
+)
+
+
+class ComparisonView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._statuses: Mapping[str, Sequence[ModelStatus]] = {}
+        self.study: Study | None = None
+        self.methods = {
+            name: check_box(name, identifier.summary, checked=name in (DEFAULT_METHOD, "knn"))
+            for name, identifier in METHODS.items()
+        }
+        self.layouts = Picker[Layout](tip="Recordings from different sensors are never compared")
+        self.compare_button = Button("Compare", self._compare, role="primary", key="Ctrl+Return")
+        self._report_button = Button("Save report…", self._save_report)
+        self._report_button.setEnabled(False)
+
+        self.table = Table[Outcome](
+            [Column("Method", lambda each: each.label), *map(_column_of, RANKING_FIGURES)]
+        )
+        self.notes = ShrinkingLabel(role="muted")
+        self.cmc = PlotView(
+            "The share of walks whose person is within the first so many candidates."
+        )
+        self.confusion = ConfusionView(workspace)
+        self.tabs = tabs({"Ranking": self.cmc, "Confusion": self.confusion})
+        self.invitation = EmptyState("scale-balance", *_INVITATION)
+        findings = panel(column(self.table, self.notes, (card(self.tabs, margins=5), 1), spacing=6))
+        self._body = stack(self.invitation, findings)
+        choices = row(
+            *self.methods.values(),
+            STRETCH,
+            self.layouts,
+            self._report_button,
+            self.compare_button,
+            spacing=10,
+        )
+        self.setLayout(column(choices, (self._body, 1), spacing=10))
+
+        self.table.current_changed.connect(self._show_current)
+        workspace.gallery_changed.connect(self._discard)
+
+    def offer(self, statuses: Mapping[str, Sequence[ModelStatus]]) -> None:
+        self._statuses = statuses
+        layouts = [status.skeleton.layout for status in next(iter(statuses.values()))]
+        self.layouts.offer((layout.title, layout) for layout in layouts)
+        self.layouts.setVisible(len(layouts) > 1)
+
+    def _compare(self) -> None:
+        chosen = [
+            self._statuses[name][0].recipe for name, box in self.methods.items() if box.isChecked()
+        ]
+        if not chosen:
+            self._invite("No method is ticked", "Tick at least one above.")
+            return
+        self.compare_button.setEnabled(False)
+        identifiers = [recipe.identifier for recipe in chosen]
+        self._workspace.jobs.start(
+            Job(
+                partial(
+                    compare_on_gallery, self._workspace.gallery, self.layouts.value, identifiers
+                ),
+                self._show_study,
+                "Comparing",
+                slot=self,
+                failed=lambda error: self._invite(
+                    "These recordings cannot be compared", sentence(error)
+                ),
+                ended=lambda: self.compare_button.setEnabled(True),
+            )
+        )
+
+    def _discard(self) -> None:
+        """Figures for a gallery that has changed would mislead, and may name erased people."""
+        self._workspace.jobs.abandon(self)
+        self.compare_button.setEnabled(True)
+        self._invite(*_INVITATION)
+
+    def _invite(self, title: str, advice: str) -> None:
+        self.study = None
+        self._report_button.setEnabled(False)
+        self.invitation.title.setText(title)
+        self.invitation.advice.setText(advice)
+        self._body.setCurrentIndex(0)
+
+    def _show_study(self, study: Study) -> None:
+        self.study = study
+        self._report_button.setEnabled(True)
+        self._body.setCurrentIndex(1)
+        self.table.show_items(study.outcomes)
+        self.table.fit_rows(most=4)
+        if study.results:
+            self.cmc.draw(partial(draw_cmc, results=study.results))
+        else:
+            self.cmc.say("None of these methods can run on this gallery.")
+
+    def _show_current(self) -> None:
+        outcome = self.table.current
+        if self.study and isinstance(outcome, Result):
+            self.notes.say(" ".join(map(sentence, self.study.notes)))
+            self.confusion.show_result(outcome, self.study.labels)
+        elif isinstance(outcome, Failure):
+            self.notes.say(f"{outcome.label} did not run: {outcome.reason}.", "bad")
+
+    def _save_report(self) -> None:
+        if self.study and (
+            path := choose_target(self, "Save the report", "comparison.html", HTML_FILES)
+        ):
+            self._workspace.save_report(evaluation_report(self.study), path)
+
+
+def _column_of(figure: Figure[Result]) -> Column[Outcome]:
+    return Column(
+        figure.title,
+        lambda each: figure.text(each) if isinstance(each, Result) else "–",
+        letters=max(len(figure.title) - 1, 6),
+        tip=figure.meaning,
+        detail=lambda each: figure.meaning if isinstance(each, Result) else sentence(each.reason),
+        numeric=True,
+    )

@@ -1,0 +1,58 @@
+"""The five pages, each built when it is first needed, so that the window opens quickly."""
+
+from functools import cached_property
+from typing import TypeVar
+
+from PySide6.QtWidgets import QStackedWidget
+
+from stature.gui.enrol.page import EnrolPage
+from stature.gui.identify.page import IdentifyPage
+from stature.gui.models.page import ModelsPage
+from stature.gui.page import Page
+from stature.gui.people.page import PeoplePage
+from stature.gui.review.page import ReviewPage
+from stature.gui.workspace import Workspace
+
+AnyPage = TypeVar("AnyPage", bound=Page)
+
+
+class Pages(QStackedWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.current_name = "Identify"
+
+    @cached_property
+    def identify(self) -> IdentifyPage:
+        return self._add(IdentifyPage)
+
+    @cached_property
+    def enrol(self) -> EnrolPage:
+        return self._add(EnrolPage)
+
+    @cached_property
+    def people(self) -> PeoplePage:
+        return self._add(PeoplePage)
+
+    @cached_property
+    def models(self) -> ModelsPage:
+        return self._add(ModelsPage)
+
+    @cached_property
+    def review(self) -> ReviewPage:
+        return self._add(ReviewPage)
+
+    @property
+    def current(self) -> Page:
+        page: Page = getattr(self, self.current_name.lower())
+        return page
+
+    def show_page(self, name: str) -> None:
+        self.current_name = name
+        self.setCurrentWidget(self.current)
+        self.current.setFocus()
+
+    def _add(self, kind: type[AnyPage]) -> AnyPage:
+        page = kind(self._workspace)
+        self.addWidget(page)
+        return page

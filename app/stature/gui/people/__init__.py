@@ -1,0 +1,1 @@
+"""The People page: who is enrolled, and what their recordings show."""

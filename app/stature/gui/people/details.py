@@ -1,0 +1,187 @@
+"""One person: their recordings in 3D and in plots, and what can be done to them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from stature.gallery.erasure import erase_recording
+from stature.gallery.export import export_recordings
+from stature.gallery.measures import measures_in_context
+from stature.gallery.people import Person, Profile, edit_person, merge_people
+from stature.gallery.recordings import (
+    StoredRecording,
+    list_recordings,
+    load_recording,
+    move_recording,
+    short_source,
+)
+from stature.gui.jobs import Job
+from stature.gui.people.analysis import Analysis, Study
+from stature.gui.people.editor import PersonEditor
+from stature.gui.widgets.controls import Button, Picker, menu_button
+from stature.gui.widgets.dialogs import choose_folder, confirm_loss
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.layouts import card, column, panel, row, stack
+from stature.gui.widgets.person_dialog import choose_person
+from stature.gui.widgets.player import Player
+from stature.gui.widgets.text import ShrinkingLabel
+from stature.gui.workspace import Workspace
+from stature.words import count_of
+
+
+class PersonDetails(QWidget):
+    erase_requested = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._gallery = workspace, workspace.gallery
+        self._profile: Profile | None = None
+        self.name, self.facts = ShrinkingLabel(role="verdict"), ShrinkingLabel(role="muted")
+        self.player = Player()
+        self.analysis = Analysis(self.player)
+        self.recordings = Picker[StoredRecording](tip="Which recording to show", letters=12)
+        self.recordings.picked.connect(self._load_recording)
+
+        person_menu = menu_button(
+            "",
+            {
+                "Merge into another person…": self._merge,
+                "Export their recordings…": self._export,
+                "Erase…": self.erase_requested.emit,
+            },
+            icon="dots-horizontal",
+            tip="Merge, export or erase this person",
+        )
+        recording_menu = menu_button(
+            "",
+            {"Move to another person…": self._move_recording, "Delete…": self._delete_recording},
+            icon="dots-horizontal",
+            tip="Move or delete this recording",
+        )
+        edit = Button(
+            "Edit…", self._edit, icon="pencil-outline", tip="Name, consent and notes", key="F2"
+        )
+        playback = column(row((self.recordings, 1), recording_menu), (self.player, 1))
+        self._body = stack(
+            panel(row((playback, 5), (card(self.analysis, margins=5), 6), spacing=12)),
+            EmptyState(
+                "walk", "No recordings", "Enrol a walk, or this person cannot be recognised."
+            ),
+        )
+        heading = row((column(self.name, self.facts, spacing=0), 1), edit, person_menu)
+        self.setLayout(column(heading, (self._body, 1), spacing=10))
+
+    @property
+    def profile(self) -> Profile:
+        assert self._profile is not None
+        return self._profile
+
+    def show_profile(self, profile: Profile, recording_id: int | None = None) -> None:
+        self._profile = profile
+        consent = (
+            f"Consent given on {profile.consented_on}"
+            if profile.consented_on
+            else "No consent on record"
+        )
+        amount = f"{count_of(profile.recordings, 'recording')}, {profile.seconds:.0f} s"
+        self.name.setText(profile.person.label)
+        self.facts.setText(
+            "  ·  ".join(filter(None, [amount, consent, " ".join(profile.notes.split())]))
+        )
+        self._body.setCurrentIndex(0 if profile.recordings else 1)
+        # Until the new list is here, the old one must not be acted on.
+        self._body.setEnabled(False)
+        self._workspace.jobs.start(
+            Job(
+                lambda _: list_recordings(self._gallery, profile.person.id),
+                lambda recordings: self._offer(recordings, recording_id),
+                slot=self,
+            )
+        )
+
+    def _offer(self, recordings: Sequence[StoredRecording], wanted: int | None) -> None:
+        wanted = wanted or (self.recordings.value.id if self.recordings.count() else None)
+        self.recordings.offer(
+            (
+                f"{short_source(each.source)}  ·  {each.seconds:.0f} s  ·  {each.skeleton.title}",
+                each,
+            )
+            for each in recordings
+        )
+        self._body.setEnabled(True)
+        if recordings:
+            self.recordings.choose(
+                next((each for each in recordings if each.id == wanted), recordings[0])
+            )
+            self._load_recording()
+
+    def _load_recording(self) -> None:
+        stored, jobs = self.recordings.value, self._workspace.jobs
+        jobs.start(
+            Job(
+                lambda _: Study.of(load_recording(self._gallery, stored.id)),
+                self._show_study,
+                slot=self,
+            )
+        )
+        jobs.start(
+            Job(
+                lambda progress: measures_in_context(self._gallery, stored, progress),
+                lambda measures: self.analysis.show_measures(*measures),
+                slot=self.analysis,
+                failed=lambda error: self.analysis.measures.say(str(error)),
+            )
+        )
+
+    def _show_study(self, study: Study) -> None:
+        self.analysis.show_study(study)
+        self.player.load(study.playback)
+
+    def _edit(self) -> None:
+        editor, person_id = PersonEditor(self, self.profile), self.profile.person.id
+        if editor.choice() == 0:
+            name, notes, day = editor.name.text(), editor.notes.toPlainText(), editor.consented_on
+            self._workspace.edit(
+                lambda _: edit_person(
+                    self._gallery, person_id, name=name, notes=notes, consented_on=day
+                ),
+                lambda _: self._workspace.gallery_changed.emit(),
+            )
+
+    def _choose_other(self, title: str, advice: str, verb: str) -> Person | None:
+        others = [
+            each for each in self._workspace.overview.people if each.id != self.profile.person.id
+        ]
+        return choose_person(self, title, advice, others, verb)
+
+    def _merge(self) -> None:
+        person = self.profile.person
+        advice = "Their recordings, results and notes go to the person you choose, for good."
+        if kept := self._choose_other(
+            f"Who is {person.label} the same person as?", advice, "Merge"
+        ):
+            self._workspace.edit(lambda _: merge_people(self._gallery, person.id, kept.id))
+
+    def _export(self) -> None:
+        person_id = self.profile.person.id
+        if folder := choose_folder(self, "Export into"):
+            self._workspace.export(
+                lambda progress: export_recordings(self._gallery, folder, progress, person_id),
+                "recording",
+                folder,
+            )
+
+    def _move_recording(self) -> None:
+        stored = self.recordings.value
+        title = f"Whose recording is {short_source(stored.source)}?"
+        if owner := self._choose_other(title, "It moves to the person you choose.", "Move"):
+            self._workspace.edit(lambda _: move_recording(self._gallery, stored.id, owner.id))
+
+    def _delete_recording(self) -> None:
+        stored = self.recordings.value
+        text = (
+            "The recording leaves the gallery for good. The file that it came from is not touched."
+        )
+        if confirm_loss(self, f"Delete {short_source(stored.source)}?", text, "Delete"):
+            self._workspace.edit(lambda _: erase_recording(self._gallery, stored.id))

@@ -1,0 +1,117 @@
+"""The People page."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from stature.gallery.erasure import erase_people
+from stature.gallery.people import Profile, list_profiles
+from stature.gui.jobs import Job
+from stature.gui.page import Page
+from stature.gui.people.details import PersonDetails
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.dialogs import confirm_loss
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
+from stature.gui.widgets.person_dialog import SearchBox
+from stature.gui.widgets.table import Column, Table
+from stature.gui.workspace import Workspace
+from stature.words import count_of, list_some
+
+
+class PeoplePage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._profiles: Sequence[Profile] = ()
+        self._shown_id: int | None = None
+        self._wanted_recording: int | None = None
+        self.table = Table[Profile](
+            [
+                Column("Name", lambda each: each.person.label),
+                Column(
+                    "",
+                    lambda each: str(each.recordings),
+                    letters=2,
+                    tone=lambda _: "muted",
+                    detail=lambda each: count_of(each.recordings, "recording"),
+                    numeric=True,
+                ),
+            ],
+            several=True,
+            headed=False,
+        )
+        self.search = SearchBox(self.table)
+        self.details = PersonDetails(workspace)
+        self._erase_button = Button("Erase…", self._erase, role="danger")
+        self._erase_button.hide()
+        self._right = stack(
+            self.details,
+            EmptyState("account-search-outline", "Nobody has that name", "Try fewer letters."),
+        )
+        listing = panel(column(self.search, (self.table, 1), self._erase_button), width=200)
+        self._body = stack(
+            panel(row(listing, (self._right, 1), spacing=14)),
+            self.nobody_enrolled("account-multiple-outline"),
+        )
+        self.lay_out("People", self._body, STRETCH)
+
+        self.search.textChanged.connect(self._filter)
+        self.table.current_changed.connect(self._show_current)
+        self.table.selectionModel().selectionChanged.connect(self._offer_erasing)
+        self.details.erase_requested.connect(self._erase)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        QShortcut(QKeySequence.StandardKey.Delete, self, self._erase)
+        self.reload_on(workspace.gallery_changed)
+
+    def reload(self) -> None:
+        self._body.setCurrentIndex(0 if self.workspace.overview.people else 1)
+        self.workspace.jobs.start(
+            Job(lambda _: list_profiles(self.workspace.gallery), self._list, slot=self)
+        )
+
+    def reveal(self, person_id: int, recording_id: int | None = None) -> None:
+        self._shown_id, self._wanted_recording = person_id, recording_id
+        self.search.blockSignals(True)
+        self.search.clear()
+        self.search.blockSignals(False)
+        self._filter()
+
+    def _list(self, profiles: Sequence[Profile]) -> None:
+        self._profiles = profiles
+        self._filter()
+
+    def _filter(self) -> None:
+        shown = [each for each in self._profiles if self.search.admits(each.person)]
+        ids = [each.person.id for each in shown]
+        self.table.show_items(shown, ids.index(self._shown_id) if self._shown_id in ids else 0)
+
+    def _show_current(self) -> None:
+        profile = self.table.current
+        self._right.setCurrentIndex(1 if profile is None and self._profiles else 0)
+        self.details.setEnabled(profile is not None)
+        if profile:
+            self._shown_id = profile.person.id
+            self.details.show_profile(profile, self._wanted_recording)
+            self._wanted_recording = None
+
+    def _offer_erasing(self) -> None:
+        count = len(self.table.selected)
+        self._erase_button.setText(f"Erase {count_of(count, 'person')}…")
+        self._erase_button.setVisible(count > 1)
+
+    def _erase(self) -> None:
+        people = [each.person for each in self.table.selected or filter(None, [self.table.current])]
+        text = (
+            f"This removes {list_some([person.label for person in people])} for good, with their "
+            "recordings, faces and results, every model fitted on them, and the gallery's "
+            "automatic backups. Backups and exports that you made yourself are not touched."
+        )
+        if people and confirm_loss(
+            self, f"Erase {count_of(len(people), 'person')}?", text, "Erase"
+        ):
+            gallery, ids = self.workspace.gallery, [person.id for person in people]
+            self.workspace.edit(
+                lambda progress: erase_people(gallery, ids, progress),
+                lambda _: self.workspace.announced.emit(f"Erased {count_of(len(ids), 'person')}"),
+                "Erasing",
+            )

@@ -1,0 +1,231 @@
+"""The Review page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from stature.gallery.enrolment import Enrollee
+from stature.gallery.erasure import erase_results
+from stature.gallery.export import export_results
+from stature.gallery.people import Person, id_of
+from stature.gallery.results import EVERY_RESULT, Result, find_results
+from stature.gallery.reviewing import Tally, clear_review, enrol_probe, set_truth, tally_reviews
+from stature.gui.jobs import Job
+from stature.gui.page import Page
+from stature.gui.review.filters import FilterBar
+from stature.gui.review.inspector import ResultInspector
+from stature.gui.review.rows import ResultRows, results_table
+from stature.gui.widgets.controls import Button, menu_button
+from stature.gui.widgets.dialogs import CSV_FILES, HTML_FILES, choose_target, confirm_loss
+from stature.gui.widgets.empty import EmptyState
+from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
+from stature.gui.widgets.person_dialog import choose_person
+from stature.gui.widgets.text import label
+from stature.gui.workspace import Workspace
+from stature.identifiers import METHODS
+from stature.progress import Progress
+from stature.reports.html.result import result_report
+from stature.words import count_of
+
+_CANDIDATE_KEYS = 5
+
+
+class ReviewPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._rows = ResultRows(workspace.gallery, [])
+        self.filters, self.table = FilterBar(workspace), results_table()
+        self.inspector = ResultInspector(workspace)
+        self.count = label(role="muted")
+        self.accuracy = label(
+            role="chip",
+            tip="Among the reviewed results that pass the filters. Right: the true name, or no "
+            "name for a stranger. Missed: no name for an enrolled person.",
+        )
+        self.confirm_button = Button(
+            "Confirm", self._confirm, role="primary", tip="The answer is right", key="C"
+        )
+        self.correct_button = Button(
+            "Correct…",
+            self._correct,
+            tip="It was someone else. The keys 1 to 5 pick a candidate",
+            key="E",
+        )
+        self.stranger_button = Button(
+            "Stranger", lambda: self._settle(None), tip="It was nobody enrolled", key="S"
+        )
+        self.add_button = Button(
+            "Add to a person…", self._add_probe, tip="Enrol this probe", key="A"
+        )
+        rerun = menu_button("Rerun with…", {name: partial(self._rerun, name) for name in METHODS})
+        more = menu_button(
+            "",
+            {
+                "Undo the review\tU": self._undo,
+                "Save as a report…": self._save_report,
+                "Delete…\tDel": self._delete,
+            },
+            icon="dots-horizontal",
+            tip="Undo, report or delete",
+        )
+        actions = row(
+            self.confirm_button,
+            self.correct_button,
+            self.stranger_button,
+            STRETCH,
+            self.add_button,
+            rerun,
+            more,
+        )
+
+        self.table.setFixedWidth(350)
+        detail = column((self.inspector, 1), actions)
+        self._listing = stack(
+            panel(row(column((self.table, 1), self.count), (detail, 1), spacing=14)),
+            EmptyState(
+                "filter-outline", "No result passes these filters", "Widen them to see more."
+            ),
+        )
+        identify = Button(
+            "Identify someone", lambda: workspace.page_requested.emit("Identify"), role="primary"
+        )
+        advice = "Every identification, from a file or live, is logged here for you to check."
+        self._body = stack(
+            panel(column(self.filters, (self._listing, 1), spacing=10)),
+            EmptyState("clipboard-check-outline", "No results yet", advice, identify),
+        )
+        self._export_button = Button(
+            "Export CSV…", self._export, tip="The results that pass the filters"
+        )
+        self.lay_out("Review", self._body, STRETCH, self.accuracy, self._export_button)
+
+        for rank in range(_CANDIDATE_KEYS):
+            QShortcut(QKeySequence(str(rank + 1)), self, partial(self._settle_on_candidate, rank))
+        QShortcut(QKeySequence("U"), self, self._undo)
+        QShortcut(QKeySequence.StandardKey.Delete, self, self._delete)
+        self.filters.changed.connect(self.reload)
+        self.table.current_changed.connect(self._show_current)
+        self.reload_on(workspace.results_changed, workspace.gallery_changed)
+        self.setFocusProxy(self.table)
+
+    def reload(self) -> None:
+        gallery, wanted = self.workspace.gallery, self.filters.wanted
+        self.workspace.jobs.start(
+            Job(lambda _: find_results(gallery, wanted), self._list, slot=self)
+        )
+        self._tally()
+
+    def _list(self, ids: list[int]) -> None:
+        position, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
+        shown = self._rows.ids[position] if position >= 0 else None
+        self._rows = ResultRows(self.workspace.gallery, ids)
+        self._body.setCurrentIndex(not ids and self.filters.wanted == EVERY_RESULT)
+        self._listing.setCurrentIndex(not ids)
+        self._export_button.setEnabled(bool(ids))
+        self.count.setText(count_of(len(ids), "result"))
+        kept = shown is not None and shown in ids
+        self.table.show_items(self._rows, ids.index(shown) if kept and shown else max(position, 0))
+        if kept:  # new live results must not move the list under the reviewer's eyes
+            self.table.verticalScrollBar().setValue(scrolled)
+
+    def _tally(self) -> None:
+        gallery, wanted = self.workspace.gallery, self.filters.wanted
+        self.workspace.jobs.start(
+            Job(lambda _: tally_reviews(gallery, wanted), self._show_tally, slot=self.accuracy)
+        )
+
+    def _show_tally(self, tally: Tally) -> None:
+        self.accuracy.say(tally.summary)
+
+    def _show_current(self) -> None:
+        if result := self.table.current:
+            self.inspector.show_result(result)
+            self.add_button.setEnabled(result.probe_id is not None)
+            self.confirm_button.setEnabled(result.is_confirmable)
+
+    def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:
+        def show(_: object) -> None:
+            self._rows.forget()
+            self.table.repaint_rows()
+            self._show_current()
+            self._tally()
+
+        self.workspace.edit(work, show)
+        if advance:
+            self.table.go_to(self.table.currentIndex().row() + 1)
+
+    def _settle(self, person: Person | None) -> None:
+        if result := self.table.current:
+            self._review(
+                lambda _: set_truth(self.workspace.gallery, result.id, id_of(person)), advance=True
+            )
+
+    def _confirm(self) -> None:
+        if result := self.table.current:
+            self._settle(result.identification.person)
+
+    def _settle_on_candidate(self, rank: int) -> None:
+        for candidate in self.inspector.candidates.candidates[rank : rank + 1]:
+            self._settle(candidate.person)
+
+    def _choose_person(self, result: Result, title: str, advice: str, verb: str) -> Person | None:
+        likely = [result.true_person, *(each.person for each in result.identification.candidates)]
+        people = dict.fromkeys([*filter(None, likely), *self.workspace.overview.people])
+        return choose_person(self, title, advice, list(people), verb)
+
+    def _correct(self) -> None:
+        if result := self.table.current:
+            advice = "The candidates come first."
+            if person := self._choose_person(result, "Who was it really?", advice, "Correct"):
+                self._review(
+                    lambda _: set_truth(self.workspace.gallery, result.id, person.id), advance=True
+                )
+
+    def _undo(self) -> None:
+        if result := self.table.current:
+            self._review(lambda _: clear_review(self.workspace.gallery, result.id), advance=False)
+
+    def _add_probe(self) -> None:
+        result = self.table.current
+        advice = "It becomes one of their enrolled recordings, which helps to recognise them."
+        if result and (
+            person := self._choose_person(result, "Add this probe to whom?", advice, "Add")
+        ):
+            enrollee = Enrollee(person.name, person.id)
+            self._review(
+                lambda _: enrol_probe(self.workspace.gallery, result, enrollee), advance=False
+            )
+
+    def _rerun(self, method: str) -> None:
+        if result := self.table.current:
+            self.inspector.rerun(result, method)
+
+    def _delete(self) -> None:
+        ids = [self._rows.ids[row] for row in self.table.selected_rows]
+        text = "Their clips go with them. Enrolled recordings are not touched."
+        if ids and confirm_loss(self, f"Delete {count_of(len(ids), 'result')}?", text, "Delete"):
+            self.workspace.edit(
+                lambda _: erase_results(self.workspace.gallery, ids), title="Deleting"
+            )
+
+    def _save_report(self) -> None:
+        explanation, result = self.inspector.explanation, self.table.current
+        if (
+            explanation
+            and result
+            and (
+                path := choose_target(
+                    self, "Save the report", f"result-{result.id}.html", HTML_FILES
+                )
+            )
+        ):
+            self.workspace.save_report(result_report(replace(explanation, result=result)), path)
+
+    def _export(self) -> None:
+        gallery, wanted = self.workspace.gallery, self.filters.wanted
+        if path := choose_target(self, "Export results", "results.csv", CSV_FILES):
+            self.workspace.export(
+                lambda progress: export_results(gallery, path, progress, wanted), "result", path
+            )

@@ -1,0 +1,71 @@
+"""Results as table rows, fetched only as they scroll into view."""
+
+from collections.abc import Sequence
+from typing import overload
+
+from stature.gallery import Gallery
+from stature.gallery.results import Result, Review, load_results
+from stature.gui.widgets.table import Column, Table
+from stature.gui.widgets.text import DECISION_TONES
+
+_PAGE_ROWS = 40
+_PAGES_KEPT = 25
+
+
+class ResultRows(Sequence[Result | None]):
+    """A row is None if its result was erased after the ids were listed."""
+
+    def __init__(self, gallery: Gallery, ids: Sequence[int]) -> None:
+        self.ids = ids
+        self._gallery = gallery
+        self._pages: dict[int, dict[int, Result]] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @overload
+    def __getitem__(self, row: int) -> Result | None: ...
+    @overload
+    def __getitem__(self, row: slice) -> Sequence[Result | None]: ...
+    def __getitem__(self, row: int | slice) -> Result | Sequence[Result | None] | None:
+        if isinstance(row, slice):
+            return ResultRows(self._gallery, self.ids[row])
+        page = row // _PAGE_ROWS
+        if page not in self._pages:
+            if len(self._pages) >= _PAGES_KEPT:
+                self.forget()
+            ids = self.ids[page * _PAGE_ROWS : (page + 1) * _PAGE_ROWS]
+            self._pages[page] = {each.id: each for each in load_results(self._gallery, ids)}
+        return self._pages[page].get(self.ids[row])
+
+    def forget(self) -> None:
+        """Read rows afresh when they are next shown."""
+        self._pages.clear()
+
+
+def results_table() -> Table[Result]:
+    return Table[Result](
+        [
+            Column(
+                "When",
+                lambda each: f"{each.created_at.astimezone():%d %b %H:%M}",
+                letters=11,
+                tone=lambda _: "muted",
+                detail=lambda each: (
+                    f"{each.created_at.astimezone():%Y-%m-%d %H:%M:%S}\n{each.source}"
+                ),
+            ),
+            Column(
+                "Answer",
+                lambda each: each.identification.headline,
+                tone=lambda each: DECISION_TONES[each.identification.decision],
+            ),
+            Column(
+                "Review",
+                lambda each: "–" if each.review is Review.UNREVIEWED else each.review.capitalize(),
+                letters=9,
+                detail=lambda each: each.review_summary,
+            ),
+        ],
+        several=True,
+    )

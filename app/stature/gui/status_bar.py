@@ -1,0 +1,98 @@
+"""The source, the gallery, the model, and any long work under way."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from stature.gallery.models import ModelStatus, model_statuses, overall_state
+from stature.gui.jobs import Job
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.layouts import panel, row
+from stature.gui.widgets.text import ShrinkingLabel, label, tooltip
+from stature.gui.workspace import Workspace
+from stature.progress import Step
+from stature.words import count_of, sentence, shorten
+
+_NEWS_MILLISECONDS = 8000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setSizeGripEnabled(False)
+        self.news = ShrinkingLabel()
+        self.source = label("No source", "muted")
+        self.gallery = label(role="muted", tip=str(workspace.gallery.path))
+        self.model = label(role="muted")
+        self._activity, self._bar = label(), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(150)
+        self.cancel_button = Button("Cancel", self._cancel, role="small")
+        self._work = panel(row(self._activity, self._bar, self.cancel_button))
+        self._work.hide()
+        simulated = label("Simulated people", "chip", "Nobody here is real, and nothing is kept.")
+        simulated.say(simulated.text() if workspace.samples else "", "caution")
+        line = row(
+            simulated,
+            self._work,
+            (self.news, 1),
+            self.source,
+            self.gallery,
+            self.model,
+            spacing=18,
+            margins=(8, 0, 8, 0),
+        )
+        line.addStrut(26)
+        self.addWidget(panel(line), 1)
+
+        self._fade = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
+        self._fade.timeout.connect(self.news.clear)
+        workspace.announced.connect(self._announce)
+        workspace.jobs.changed.connect(self._show_work)
+        for signal in (
+            workspace.gallery_changed,
+            workspace.models_changed,
+            workspace.preferences_changed,
+        ):
+            signal.connect(self._show_gallery)
+        self._show_gallery()
+
+    def _announce(self, text: str) -> None:
+        self.news.setText(text)
+        self._fade.start()
+
+    def _show_gallery(self) -> None:
+        gallery, overview = self._workspace.gallery, self._workspace.overview
+        people, recordings = (
+            count_of(len(overview.people), "person"),
+            count_of(overview.recordings, "recording"),
+        )
+        self.gallery.setText(f"{shorten(gallery.path.stem, 24)}: {people}, {recordings}")
+        method = overview.preferences.method
+
+        def show_model(statuses: dict[str, list[ModelStatus]]) -> None:
+            self.model.setText(f"{method}: {overall_state(statuses[method])}")
+            self.model.setToolTip(
+                tooltip("\n".join(sentence(each.summary) for each in statuses[method]))
+            )
+
+        self._workspace.jobs.start(
+            Job(lambda _: model_statuses(gallery, [method]), show_model, slot=self)
+        )
+
+    def _shown_job(self) -> Job[object] | None:
+        running = reversed(self._workspace.jobs.running)
+        return next((job for job in running if job.title and not job.abandoned), None)
+
+    def _show_work(self) -> None:
+        job = self._shown_job()
+        self._work.setVisible(job is not None)
+        if job:
+            step = job.step or Step(job.title)
+            self._activity.setText("Stopping…" if job.cancelled.is_set() else f"{step.label}…")
+            self._bar.setRange(0, step.total)
+            self._bar.setValue(step.done)
+
+    def _cancel(self) -> None:
+        if job := self._shown_job():
+            job.cancel()
+            self._show_work()

@@ -1,0 +1,146 @@
+"""The import preview: see a file as a skeleton, and settle what it leaves open."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from stature.errors import StatureError, cause_of
+from stature.formats import (
+    AmbiguousFileError,
+    JointOrder,
+    ReadOptions,
+    RecordingFile,
+    Units,
+    UpAxis,
+)
+from stature.gallery.folder_options import remember_options, remembered_options
+from stature.gui.jobs import Job
+from stature.gui.widgets.controls import Picker, check_box
+from stature.gui.widgets.dialogs import Dialog
+from stature.gui.widgets.layouts import STRETCH, column, form, panel, row
+from stature.gui.widgets.player import Player
+from stature.gui.widgets.text import label, paragraph
+from stature.gui.workspace import Workspace
+from stature.progress import Progress
+from stature.reports.stage import Playback
+from stature.skeleton import LAYOUTS, Layout, Recording
+from stature.skeleton.quality import describe_recording, enrolment_obstacle
+from stature.words import sentence
+
+_AUTOMATIC = [("From the file", None)]
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, file: RecordingFile, *, pick_body: bool
+    ) -> None:
+        super().__init__(parent, f"How should {file.path.name} be read?")
+        self._workspace, self._file, self._pick_body = workspace, file, pick_body
+        self._asked = False
+        self.player = Player()
+        self.question, self.facts = paragraph(role="notice"), paragraph()
+        self.question.hide()
+        layouts = [(each.title, each) for each in LAYOUTS.values()]
+        self.layout_picker = Picker[Layout | None]([*_AUTOMATIC, *layouts], "The sensor")
+        self.order = Picker[JointOrder | None](
+            [*_AUTOMATIC, *((each.value, each) for each in JointOrder)],
+            "For files that name no joints",
+        )
+        self.units = Picker[Units | None](
+            [*_AUTOMATIC, *((each.label.capitalize(), each) for each in Units)],
+            "The unit of length",
+        )
+        self.up = Picker[UpAxis | None](
+            [*_AUTOMATIC, *((each.value, each) for each in UpAxis)], "From the feet to the head"
+        )
+        self.rate = QDoubleSpinBox(suffix=" Hz", decimals=1, maximum=1000)
+        self.rate.setSpecialValueText(_AUTOMATIC[0][0])
+        self.rate.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.body = Picker[Recording](tip="Which of the file's bodies", letters=10)
+        self.siblings = check_box(
+            "Also for neighbouring folders", "For a data set with a folder per person"
+        )
+
+        pickers: dict[str, QWidget] = {
+            "Layout": self.layout_picker,
+            "Joint order": self.order,
+            "Units": self.units,
+            "Up axis": self.up,
+            "Frame rate": self.rate,
+            "Body": self.body,
+        }
+        fields = form((label(title), picker) for title, picker in pickers.items())
+        remembered = paragraph("These choices are remembered for the file's folder.")
+        side = panel(column(fields, self.facts, STRETCH, remembered, self.siblings), width=270)
+        self.lay_out([self.question, (row((self.player, 1), side, spacing=16), 1)], ["Use these"])
+        self.resize(820, 540)
+
+        for each in (self.layout_picker, self.order, self.units, self.up):
+            each.picked.connect(self._read)
+        self.rate.editingFinished.connect(self._read)
+        self.body.picked.connect(self._show_body)
+        self._set_options(remembered_options(workspace.gallery)(file))
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            self.layout_picker.value,
+            self.units.value,
+            self.up.value,
+            self.rate.value() or None,
+            self.order.value,
+        )
+
+    def settle(self) -> str | None:
+        """Remember the user's choices, and return the id of the body shown; None if they cancel."""
+        accepted = self.choice() == 0
+        self._workspace.jobs.abandon(self)
+        if not accepted:
+            return None
+        folder = self._file.path.absolute().parent
+        folder = folder.parent if self.siblings.isChecked() else folder
+        remember_options(self._workspace.gallery, folder, self.options)
+        return self.body.value.body_id
+
+    def _set_options(self, options: ReadOptions) -> None:
+        self.layout_picker.choose(options.layout)
+        self.order.choose(options.joint_order)
+        self.units.choose(options.units)
+        self.up.choose(options.up)
+        self.rate.setValue(options.frame_rate or 0)
+        self._read()
+
+    def _read(self) -> None:
+        options = self.options
+
+        def read(_: Progress) -> list[Recording]:
+            return self._file.read(options)
+
+        self.buttons[0].setEnabled(False)
+        self._workspace.jobs.start(Job(read, self._show_bodies, slot=self, failed=self._show_error))
+
+    def _show_bodies(self, recordings: Sequence[Recording]) -> None:
+        self.body.offer((f"{each.body_id} ({each.seconds:.1f} s)", each) for each in recordings)
+        self.body.setEnabled(len(recordings) > 1)
+        if len(recordings) > 1 and self._pick_body and not self._asked:
+            self.question.say(f"This file holds {len(recordings)} bodies. Which one is the person?")
+        self.buttons[0].setEnabled(True)
+        self._show_body()
+
+    def _show_body(self) -> None:
+        recording = self.body.value
+        self.player.load(Playback(recording))
+        obstacle = enrolment_obstacle(recording)
+        lines = [describe_recording(recording), sentence(obstacle or "")]
+        self.facts.say("\n".join(lines), "bad" if obstacle else "")
+
+    def _show_error(self, error: StatureError) -> None:
+        cause = sentence(cause_of(error))
+        self.body.setEnabled(False)
+        if isinstance(error, AmbiguousFileError) and error.candidates:
+            self._asked = True
+            self.question.say(f"{cause} The likeliest answer is shown: does it look like a person?")
+            self._set_options(error.candidates[0])
+        else:
+            self.player.load()
+            self.facts.say(cause, "bad")

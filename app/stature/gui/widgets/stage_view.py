@@ -1,0 +1,98 @@
+"""The 3D stage in the window."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from stature.gui.theme import THEME
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.layouts import STRETCH, column, row
+from stature.gui.widgets.text import ShrinkingLabel
+from stature.reports.stage import Camera, Scene, StagePainter, View
+
+_DEGREES_PER_PIXEL = 0.4
+_VIEW_TITLES = {View.ORBIT: "3D", View.FRONT: "Front", View.SIDE: "Side", View.TOP: "Top"}
+_CORNER_RADIUS = 10
+
+
+class StageView(QWidget):
+    """Drag to orbit, scroll to zoom, click a figure to pick it."""
+
+    camera_moved = Signal(object)
+    picked = Signal(object)
+    """The key of the figure that was clicked."""
+
+    def __init__(
+        self, *, view_buttons: bool = True, legend: bool = True, framed: bool = True
+    ) -> None:
+        super().__init__()
+        self.scene = Scene()
+        self.camera = Camera()
+        self.painter = StagePainter(legend=legend)
+        self.caption = ShrinkingLabel(role="muted")
+        self._framed = framed
+        self._pressed_at = self._dragged_to = QPointF()
+        self.setMinimumSize(160, 150)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setAccessibleName("3D view. Drag to orbit and scroll to zoom.")
+        buttons = [
+            Button(title, partial(self.look_from, view), role="small")
+            for view, title in _VIEW_TITLES.items()
+            if view_buttons
+        ]
+        self.setLayout(column(row(4, (self.caption, 1), *buttons, spacing=3), STRETCH, margins=8))
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self.update()
+
+    def set_camera(self, camera: Camera) -> None:
+        if camera != self.camera:
+            self.camera = camera
+            self.update()
+            self.camera_moved.emit(camera)
+
+    def look_from(self, view: View) -> None:
+        self.set_camera(Camera(*view.value))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.painter.paint(painter, self.size(), self.scene, self.camera, THEME.colours)
+            if self._framed:
+                self._round_corners(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = self._dragged_to = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shift = (event.position() - self._dragged_to) * _DEGREES_PER_PIXEL
+        self._dragged_to = event.position()
+        self.set_camera(self.camera.orbited(shift.x(), shift.y()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        key = self.painter.key_at(event.position())
+        if key is not None and (event.position() - self._pressed_at).manhattanLength() < 5:
+            self.picked.emit(key)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.set_camera(self.camera.zoomed(1.0012 ** event.angleDelta().y()))
+
+    def _round_corners(self, painter: QPainter) -> None:
+        """Paint over the corners. Clipping to a rounded shape would slow every stroke."""
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for colour, width in ((THEME.colours.window, 10), (THEME.colours.border, 1)):
+            outward = width / 2 - 1
+            painter.setPen(QPen(QColor(colour), width))
+            outline = self.rect().toRectF().adjusted(-outward, -outward, outward, outward)
+            painter.drawRoundedRect(outline, _CORNER_RADIUS + outward, _CORNER_RADIUS + outward)

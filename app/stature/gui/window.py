@@ -1,0 +1,115 @@
+"""The main window: a sidebar, the page on show, a menu and a status bar."""
+
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from stature.gallery import Gallery, open_gallery
+from stature.gui.gallery_menu import GalleryMenu, remember_gallery
+from stature.gui.jobs import Job
+from stature.gui.pages import Pages
+from stature.gui.sidebar import Sidebar
+from stature.gui.status_bar import StatusBar
+from stature.gui.theme import THEME
+from stature.gui.widgets.dialogs import Notice, confirm_loss
+from stature.gui.widgets.layouts import panel, row
+from stature.gui.workspace import Workspace
+
+_ABOUT = (
+    "Enrols people from Kinect skeleton recordings and recognises them. "
+    "Nothing that it stores leaves this computer."
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, gallery: Gallery, samples: Path | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.resize(1280, 760)
+        geometry = QSettings().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        self._build(Workspace(gallery, samples))
+
+    def show_page(self, name: str) -> None:
+        self.sidebar.buttons[name].setChecked(True)
+        self.pages.show_page(name)
+
+    def open_gallery(self, path: Path) -> None:
+        if self._may_interrupt():
+            self.workspace.jobs.start(Job(lambda _: open_gallery(path), self._switch_to, "Opening"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # A move would invite the file manager to delete the originals.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if not self.pages.current.take_files(paths):
+            identifying = self.pages.current_name == "Review" and self.workspace.overview.recordings
+            self.show_page("Identify" if identifying else "Enrol")
+            self.pages.current.take_files(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_interrupt():
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        if not self.workspace.samples:
+            QSettings().setValue("page", self.pages.current_name)
+        self.workspace.close()
+
+    def _build(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.setWindowTitle(f"{workspace.gallery.path.stem} – Stature")
+        self.sidebar, self.pages, self.status = Sidebar(), Pages(workspace), StatusBar(workspace)
+        self.setCentralWidget(panel(row(self.sidebar, (self.pages, 1), spacing=0)))
+        self.setStatusBar(self.status)
+        self.menu = GalleryMenu(self, workspace)
+        self.menuBar().clear()
+        self.menuBar().addMenu(self.menu)
+        about = partial(Notice, self, _ABOUT, f"Stature {version('stature')}")
+        self.menuBar().addMenu("&Help").addAction("&About Stature", about)
+
+        self.menu.open_requested.connect(self.open_gallery)
+        self.sidebar.page_chosen.connect(self.show_page)
+        self.sidebar.theme_toggled.connect(self._toggle_theme)
+        workspace.page_requested.connect(self.show_page)
+        workspace.person_requested.connect(self._show_person)
+        workspace.jobs.failed.connect(self._complain)
+        if workspace.samples:
+            self.show_page("Identify")
+        else:
+            remember_gallery(workspace.gallery.path)
+            last = str(QSettings().value("page"))
+            known = last if last in self.sidebar.buttons else "Identify"
+            self.show_page(known if workspace.overview.people else "Enrol")
+
+    def _switch_to(self, gallery: Gallery) -> None:
+        self.workspace.close()
+        self.menu.deleteLater()
+        self._build(Workspace(gallery))
+
+    def _may_interrupt(self) -> bool:
+        busy = [job.title for job in self.workspace.jobs.running if job.title and not job.abandoned]
+        text = "It will be stopped. Whatever it has finished is kept."
+        return not busy or confirm_loss(self, f"{busy[0]} is still under way", text, "Stop it")
+
+    def _show_person(self, person_id: int, recording_id: int | None) -> None:
+        self.show_page("People")
+        self.pages.people.reveal(person_id, recording_id)
+
+    def _complain(self, message: str) -> None:
+        Notice(self, message)
+
+    def _toggle_theme(self) -> None:
+        THEME.apply(dark=not THEME.is_dark)
+        QSettings().setValue("dark", THEME.is_dark)

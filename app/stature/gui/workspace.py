@@ -1,0 +1,114 @@
+"""What all pages share: the open gallery, its job runner, and news of changes."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from stature.gallery import Gallery
+from stature.gallery.erasure import tidy_up
+from stature.gallery.overview import Overview, load_overview
+from stature.gallery.preferences import change_preferences
+from stature.gui.jobs import Job, Jobs
+from stature.progress import Progress
+from stature.reports.html.document import Report, write_html
+from stature.words import count_of
+
+T = TypeVar("T")
+
+_POLL_MILLISECONDS = 2000
+_TIDY_MILLISECONDS = 3_600_000
+
+
+class Workspace(QObject):
+    """One open gallery. In the demo, `samples` is a folder of simulated walks to try."""
+
+    gallery_changed = Signal()
+    """People or their recordings changed."""
+    models_changed = Signal()
+    preferences_changed = Signal()
+    results_changed = Signal()
+    announced = Signal(str)
+    """Something was done that deserves a passing word in the status bar."""
+    page_requested = Signal(str)
+    person_requested = Signal(int, object)
+    """Show the person with this id, and their recording with this id or None."""
+
+    def __init__(self, gallery: Gallery, samples: Path | None = None) -> None:
+        super().__init__()
+        self.gallery = gallery
+        self.samples = samples
+        self.jobs = Jobs(self)
+        self.overview = load_overview(gallery)
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._poll_if_idle)
+        self._poll.start()
+        self._tidy = QTimer(self, interval=_TIDY_MILLISECONDS)
+        self._tidy.timeout.connect(lambda: self.edit(lambda _: tidy_up(gallery)))
+        self._tidy.start()
+
+    def edit(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] = lambda _: None,
+        title: str = "",
+    ) -> Job[T]:
+        """Run work that changes the gallery, and then let the pages catch up."""
+        return self.jobs.start(Job(work, done, title, in_order=not title, ended=self.refresh))
+
+    def export(self, work: Callable[[Progress], int], noun: str, path: Path) -> None:
+        """Run work that writes so many of `noun` to `path`."""
+
+        def announce(count: int) -> None:
+            self.announced.emit(f"Wrote {count_of(count, noun)} to {path}")
+
+        self.jobs.start(Job(work, announce, "Exporting"))
+
+    def save_report(self, report: Report, path: Path) -> None:
+        """Plots can be painted only on this thread, so paint one on each turn of the event loop."""
+        pieces: list[str] = []
+        unpainted = report.html()
+
+        def paint_next() -> None:
+            if piece := next(unpainted, None):
+                pieces.append(piece)
+                QTimer.singleShot(0, self, paint_next)
+            else:
+                saved = partial(self.announced.emit, f"Saved the report as {path}")
+                self.jobs.start(Job(lambda _: write_html(pieces, path), lambda _: saved()))
+
+        self.announced.emit("Drawing the report…")
+        paint_next()
+
+    def prefer(self, **changes: Any) -> None:
+        self.edit(lambda _: change_preferences(self.gallery, **changes))
+
+    def refresh(self) -> None:
+        # A poll that fails is simply made again; the user's own actions report what is wrong.
+        job = Job(
+            lambda _: load_overview(self.gallery), self._compare, slot=self, failed=lambda _: None
+        )
+        self.jobs.start(job)
+
+    def close(self) -> None:
+        self._poll.stop()
+        self._tidy.stop()
+        self.jobs.close()
+        self.gallery.close()
+
+    def _poll_if_idle(self) -> None:
+        if not any(job.title or job.slot is self for job in self.jobs.running):
+            self.refresh()
+
+    def _compare(self, now: Overview) -> None:
+        before, self.overview = self.overview, now
+        if (now.people, now.enrolment_revision) != (before.people, before.enrolment_revision):
+            self.gallery_changed.emit()
+        if now.models_revision != before.models_revision:
+            self.models_changed.emit()
+        if now.preferences != before.preferences:
+            self.preferences_changed.emit()
+        if now.results_revision != before.results_revision:
+            self.results_changed.emit()

@@ -1,0 +1,1 @@
+"""Self-contained HTML reports: one file, with its pictures inside it."""

@@ -1,0 +1,59 @@
+"""One result as a report."""
+
+from functools import partial
+
+from PySide6.QtGui import QImage
+
+from stature.features.gait_cycles import from_first_step
+from stature.gallery.explanation import Explanation
+from stature.identifiers.settings import show_settings
+from stature.reports.colours import LIGHT
+from stature.reports.html.document import PICTURE_SIZE, Report
+from stature.reports.plots.body import draw_limb_differences
+from stature.reports.plots.evidence import draw_method_evidence
+from stature.reports.stage import Camera, Playback, StagePainter
+from stature.skeleton import Recording
+from stature.skeleton.quality import describe_recording
+
+
+def result_report(explanation: Explanation) -> Report:
+    result, probe, match = explanation.result, explanation.probe, explanation.match
+    found = result.identification
+    report = Report(f"Result {result.id}: {found.headline}")
+    report.paragraph(found.explanation)
+    facts = {
+        "When": f"{result.created_at.astimezone():%Y-%m-%d %H:%M:%S %Z}",
+        "Source": result.source,
+        "Probe": describe_recording(probe) if probe else "No clip is kept",
+        "Decision": found.decision,
+        "Review": result.review_summary,
+        "Method": found.method,
+        "Settings": show_settings(found.settings),
+    }
+    report.table([], (facts | found.figures).items())
+
+    if found.candidates:
+        report.heading("Candidates")
+        rows = (
+            [rank, each.person.label, f"{each.score:.1%}"]
+            for rank, each in enumerate(found.candidates, 1)
+        )
+        report.table(["Rank", "Person", "Score"], rows)
+    if probe and match:
+        report.heading(f"The probe (left) and its best match, {match.person.label} (right)")
+        report.picture("The probe", partial(_portrait, probe))
+        report.picture("The best match", partial(_portrait, match.recording))
+        report.heading("The probe's limbs less the best match's, and the method's evidence")
+        report.plot(
+            "Limb differences", partial(draw_limb_differences, metres=match.limb_differences)
+        )
+    if found.candidates and found.candidates[0].evidence:
+        report.plot(
+            "The method's evidence", partial(draw_method_evidence, candidates=found.candidates)
+        )
+    return report
+
+
+def _portrait(recording: Recording) -> QImage:
+    scene = Playback(from_first_step(recording)).scene(0)
+    return StagePainter().picture(PICTURE_SIZE, scene, Camera(), LIGHT)

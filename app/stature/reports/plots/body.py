@@ -1,0 +1,68 @@
+"""A body's measures and steps."""
+
+import numpy as np
+
+from stature.arrays import Floats
+from stature.features.gait_cycles import GaitCycles
+from stature.features.measures import LIMBS, MEASURE_NAMES
+from stature.reports.colours import translucent
+from stature.reports.plots.canvas import Canvas
+
+_NAMES = [name.capitalize() for name in MEASURE_NAMES]
+
+
+def draw_measures_in_gallery(canvas: Canvas, shown: Floats, own: Floats, everyone: Floats) -> None:
+    """One recording (25,) and its person's (n, 25), as deviations from the gallery's (m, 25)."""
+    if len(everyone) < 3:
+        canvas.say("Enrol more recordings to see how this body compares with the gallery.")
+        return
+    known = np.ma.masked_invalid(everyone)
+    centre = known.mean(axis=0).filled(np.nan)
+    spread = np.maximum(known.std(axis=0).filled(np.nan), 1e-6)
+    rows = np.arange(len(_NAMES))
+    canvas.describe("Against everyone with this sensor", "Deviations from the mean", grid="")
+    canvas.name_rows(_NAMES)
+    band = translucent(canvas.colours.faint, 0.25)
+    canvas.bars(band, "Usual range", x0=0 * rows - 1, x1=0 * rows + 1, y=rows, height=0.6)
+    canvas.rule(x=0)
+    for values, colour, name, size in (
+        (own, translucent(canvas.colours.accent_text, 0.5), "Their others", 6),
+        (shown[None], canvas.colours.text, "This one", 8),
+    ):
+        deviations = np.clip((values - centre) / spread, -3.9, 3.9)
+        present = np.isfinite(deviations)
+        canvas.dots(deviations[present], np.nonzero(present)[1], colour, name, size=size)
+    canvas.limit(x=(-4, 4))
+
+
+def draw_limb_differences(canvas: Canvas, metres: Floats) -> None:
+    """By how much each of a probe's 19 limbs is longer than its best match's."""
+    millimetres = 1000 * metres
+    canvas.describe(y="mm")
+    for place, (bone, difference) in enumerate(zip(LIMBS, millimetres, strict=True)):
+        canvas.bars(canvas.colours.of_side(bone[1].side), x=[place], height=[difference], width=0.7)
+    canvas.rule(y=0)
+    canvas.name_ticks(
+        "bottom",
+        ["Right arm", "Right leg", "Trunk", "Left arm", "Left leg"],
+        [1.5, 5.5, 9, 12.5, 16.5],
+    )
+    reach = 1.1 * max(float(np.abs(np.nan_to_num(millimetres)).max()), 20)
+    canvas.limit((-0.6, len(LIMBS) - 0.4), (-reach, reach))
+
+
+def draw_gait(canvas: Canvas, cycles: GaitCycles) -> None:
+    canvas.describe("Distance between the ankles", "Seconds", "Metres")
+    top = 1.1 * max(float(cycles.ankle_distance.max()), 0.3)
+    starts, ends = cycles.times[cycles.half_cycles].T
+    for parity, opacity in ((0, 0.24), (1, 0.1)):
+        if len(cycles) > parity:
+            band = translucent(canvas.colours.accent, opacity)
+            name = "" if parity else "Half cycle"
+            canvas.bars(band, name, x0=starts[parity::2], x1=ends[parity::2], y0=0, height=top)
+    canvas.line(cycles.times, cycles.ankle_distance, canvas.colours.text, width=1)
+    peaks = np.unique(cycles.half_cycles)
+    canvas.dots(
+        cycles.times[peaks], cycles.ankle_distance[peaks], canvas.colours.accent_text, "Step"
+    )
+    canvas.limit((0, max(float(cycles.times[-1]), 0.1)), (0, top))

@@ -1,0 +1,162 @@
+"""One body: shaded limbs, drawn from the farthest to the nearest."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QRadialGradient
+
+from stature.reports.colours import Colours, translucent
+from stature.reports.stage.camera import NEAREST_DEPTH, Projection
+from stature.reports.stage.scene import Figure
+from stature.skeleton import Bone, Joint, Side, Skeleton, Tracking
+
+_HEAD_RADIUS = 0.092
+_USUAL_BODY_METRES = 1.6
+# Metres across the limb that ends at each part.
+_THICKNESS = {
+    "knee": 0.085,
+    "ankle": 0.066,
+    "elbow": 0.06,
+    "wrist": 0.05,
+    "foot": 0.05,
+    "hip": 0.07,
+}
+_THICKNESS |= dict.fromkeys(["spine", "chest", "shoulder_center"], 0.085)
+_THICKNESS |= dict.fromkeys(["shoulder", "clavicle", "neck", "head"], 0.055)
+_THICKNESS |= {"hand": 0.042, "hand_tip": 0.028, "thumb": 0.02}
+_TORSO = (Joint.SHOULDER_LEFT, Joint.SHOULDER_RIGHT, Joint.HIP_RIGHT, Joint.HIP_LEFT)
+
+
+class _Limb(NamedTuple):
+    start: int
+    end: int
+    thickness: float
+    side: Side | None
+
+
+@cache
+def _limbs_of(skeleton: Skeleton) -> list[_Limb]:
+    """The bones worth drawing: eyes, ears and nose lie within the head."""
+    return [
+        _Limb(skeleton.index[start], skeleton.index[end], _THICKNESS[end.part], end.side)
+        for start, end in skeleton.bones
+        if end.part in _THICKNESS
+    ]
+
+
+class FigurePainter:
+    """A figure as one camera sees it."""
+
+    def __init__(self, figure: Figure, project: Projection, colours: Colours) -> None:
+        self.figure, self._project, self._colours = figure, project, colours
+        pixels, depths = project(figure.positions)
+        self._points = [QPointF(x, y) for x, y in pixels.tolist()]
+        self._depths: list[float] = depths.tolist()
+        self.depth = float(depths.mean())
+        self.visible = bool(depths.min() > NEAREST_DEPTH)
+        span = float(np.ptp(figure.positions, axis=0).max())
+        build = min(max(span / _USUAL_BODY_METRES, 0.7), 1.0)
+        self._scale = build * project.focal_pixels / max(self.depth, NEAREST_DEPTH)
+        margin = _HEAD_RADIUS * self._scale
+        self.bounds = QRectF(QPointF(*pixels.min(axis=0)), QPointF(*pixels.max(axis=0)))
+        self.bounds.adjust(-margin, -margin, margin, margin)
+
+    def paint_shadow(self, painter: QPainter, floor: float) -> None:
+        x, _, z = self.figure.positions.mean(axis=0)
+        turn = np.linspace(0, 2 * np.pi, 28, endpoint=False)
+        rim = np.column_stack(
+            [x + 0.36 * np.cos(turn), np.full(28, floor), z + 0.36 * np.sin(turn)]
+        )
+        selected = self.figure.selected
+        painter.setPen(
+            QPen(QColor(self._colours.accent_text), 2) if selected else Qt.PenStyle.NoPen
+        )
+        painter.setBrush(translucent(self._colours.accent if selected else "black", 0.16))
+        painter.drawConvexPolygon([QPointF(*point) for point in self._project(rim)[0].tolist()])
+
+    def paint_body(self, painter: QPainter) -> None:
+        index, depths = self.figure.skeleton.index, self._depths
+        if all(joint in index for joint in _TORSO):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(translucent(self._colours.midline, 0.2))
+            painter.drawPolygon([self._points[index[joint]] for joint in _TORSO])
+        limbs = _limbs_of(self.figure.skeleton)
+        for limb in sorted(limbs, key=lambda each: -depths[each.start] - depths[each.end]):
+            self._paint_limb(painter, limb)
+        if Joint.HEAD in index:
+            self._paint_head(painter, self._points[index[Joint.HEAD]])
+        self._mark_inferred(painter)
+        for bone in self.figure.lit:
+            self._light_up(painter, bone)
+        self._label_weights(painter)
+
+    def _paint_limb(self, painter: QPainter, limb: _Limb) -> None:
+        """A dark stroke under a light one reads as a round limb. Farther limbs are dimmer."""
+        behind = (self._depths[limb.start] + self._depths[limb.end]) / 2 - self.depth
+        dimming = int(min(max(108 + 90 * behind, 100), 135)) + (45 if self.figure.lit else 0)
+        colour = QColor(self._colours.of_side(limb.side)).darker(dimming)
+        width = limb.thickness * self._scale
+        line = QLineF(self._points[limb.start], self._points[limb.end])
+        _stroke(painter, line, colour.darker(128), width)
+        _stroke(painter, line.translated(-0.1 * width, -0.1 * width), colour, 0.6 * width)
+
+    def _paint_head(self, painter: QPainter, centre: QPointF) -> None:
+        radius, colour = _HEAD_RADIUS * self._scale, QColor(self._colours.midline)
+        shading = QRadialGradient(centre - QPointF(radius, radius) / 3, 1.4 * radius)
+        shading.setColorAt(0, colour.lighter(115))
+        shading.setColorAt(1, colour.darker(150))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(shading)
+        painter.drawEllipse(centre, 0.9 * radius, radius)
+
+    def _mark_inferred(self, painter: QPainter) -> None:
+        if self.figure.tracking is not None:
+            for joint in np.flatnonzero(self.figure.tracking < Tracking.TRACKED):
+                paint_inferred_mark(
+                    painter, self._points[joint], max(0.022 * self._scale, 3), self._colours
+                )
+
+    def _line(self, bone: Bone) -> QLineF | None:
+        index = self.figure.skeleton.index
+        if bone[0] in index and bone[1] in index:
+            return QLineF(self._points[index[bone[0]]], self._points[index[bone[1]]])
+        return None
+
+    def _light_up(self, painter: QPainter, bone: Bone) -> None:
+        if line := self._line(bone):
+            colour = QColor(self._colours.of_side(bone[1].side))
+            width = _THICKNESS.get(bone[1].part, 0.05) * self._scale
+            _stroke(painter, line, translucent(colour, 0.35), width + 16)
+            _stroke(painter, line, QColor(self._colours.text), width + 4)
+            _stroke(painter, line, colour.lighter(110), width)
+
+    def _label_weights(self, painter: QPainter) -> None:
+        heaviest = max(self.figure.weights.values(), default=0) or 1
+        for bone, weight in self.figure.weights.items():
+            if line := self._line(bone):
+                if weight:
+                    width = 0.05 * self._scale * weight / heaviest
+                    _stroke(painter, line, QColor(self._colours.accent), width)
+                pill = QRectF(0, 0, 34, 16)
+                pill.moveCenter(line.center())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(translucent(self._colours.card, 0.85))
+                painter.drawRoundedRect(pill, 8, 8)
+                painter.setPen(QColor(self._colours.text if weight else self._colours.bad))
+                painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{weight:.0%}")
+
+
+def paint_inferred_mark(
+    painter: QPainter, centre: QPointF, radius: float, colours: Colours
+) -> None:
+    """A hollow ring, which reads without colour."""
+    painter.setPen(QPen(QColor(colours.text), 1.5))
+    painter.setBrush(QColor(colours.sky))
+    painter.drawEllipse(centre, radius, radius)
+
+
+def _stroke(painter: QPainter, line: QLineF, colour: QColor, width: float) -> None:
+    painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    painter.drawLine(line)

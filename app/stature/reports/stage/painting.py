@@ -1,0 +1,130 @@
+"""A whole scene: the room, the figures, their name tags and the legend."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+
+from stature.identifiers import Decision
+from stature.reports.colours import Colours, translucent
+from stature.reports.stage.camera import Camera, Projection
+from stature.reports.stage.figure import FigurePainter, paint_inferred_mark
+from stature.reports.stage.room import paint_room
+from stature.reports.stage.scene import Scene, Tag
+from stature.skeleton import Side
+
+_AIM_HEIGHT = 0.34
+"""How far up the scene's height the camera aims."""
+
+
+class StagePainter:
+    """Paints scenes. It keeps the picture of the room for as long as the camera stands still."""
+
+    def __init__(self, *, tag_pixels: int = 15, legend: bool = True) -> None:
+        self.tag_pixels = tag_pixels
+        self._legend = legend
+        self._room_key: object = None
+        self._room = QImage()
+        self._figures: list[FigurePainter] = []
+
+    def paint(
+        self, painter: QPainter, size: QSize, scene: Scene, camera: Camera, colours: Colours
+    ) -> None:
+        target = np.add(scene.focus, [0, _AIM_HEIGHT * scene.extent[1], 0])
+        project = Projection(camera, target, scene.extent, size)
+        ratio = painter.device().devicePixelRatioF()
+        key = (size, ratio, scene.focus, scene.extent, scene.shows_sensor, camera, colours)
+        if key != self._room_key:
+            self._room_key, self._room = key, _canvas(size, ratio)
+            with QPainter(self._room) as room:
+                room.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_room(room, QRect(QPoint(), size), scene, project, colours)
+        painter.drawImage(0, 0, self._room)
+
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(_font(painter, 11, QFont.Weight.Normal))
+        seen = (FigurePainter(figure, project, colours) for figure in scene.figures)
+        self._figures = sorted((each for each in seen if each.visible), key=lambda f: -f.depth)
+        for figure in self._figures:
+            figure.paint_shadow(painter, scene.focus[1])
+        for figure in self._figures:
+            figure.paint_body(painter)
+        if self._legend and scene.figures:
+            inferred = any(figure.tracking is not None for figure in scene.figures)
+            _paint_legend(painter, size, colours, [*Side, *[None][:inferred]])
+        self._paint_tags(painter, size, colours)
+
+    def picture(self, size: QSize, scene: Scene, camera: Camera, colours: Colours) -> QImage:
+        """The scene at twice `size`, for sharpness on any screen."""
+        image = _canvas(size, 2)
+        with QPainter(image) as painter:
+            self.paint(painter, size, scene, camera, colours)
+        return image
+
+    def key_at(self, point: QPointF) -> object:
+        """The key of the nearest figure last painted under a point, or None."""
+        hits = (each for each in reversed(self._figures) if each.bounds.contains(point))
+        return next((each.figure.key for each in hits), None)
+
+    def _paint_tags(self, painter: QPainter, size: QSize, colours: Colours) -> None:
+        painter.setFont(_font(painter, self.tag_pixels, QFont.Weight.DemiBold))
+        metrics, padding = QFontMetricsF(painter.font()), 0.7 * self.tag_pixels
+        placed: list[QRectF] = []
+        for figure in reversed(self._figures):
+            if tag := figure.figure.tag:
+                text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, 0.6 * size.width())
+                box = QRectF(
+                    0, 0, metrics.horizontalAdvance(text) + 2 * padding, 1.8 * self.tag_pixels
+                )
+                head = QPointF(figure.bounds.center().x(), figure.bounds.top())
+                box.moveCenter(head - QPointF(0, box.height()))
+                box.moveLeft(min(max(box.left(), 4), size.width() - box.width() - 4))
+                box.moveTop(max(box.top(), 4))
+                while covered := [each for each in placed if each.intersects(box)]:
+                    box.moveBottom(covered[0].top() - 4)
+                placed.append(box)
+                _paint_tag(painter, box, head, Tag(text, tag.decision), colours)
+
+
+def _paint_tag(painter: QPainter, box: QRectF, head: QPointF, tag: Tag, colours: Colours) -> None:
+    """A name is filled and anything else is outlined, so that they differ without colour."""
+    colour = QColor(colours.of_decision(tag.decision))
+    named = tag.decision is Decision.MATCH
+    painter.setPen(QPen(colour, 1.5))
+    painter.drawLine(head, QPointF(box.center().x(), box.bottom()))
+    painter.setBrush(colour if named else translucent(colours.card, 0.92))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    painter.setPen(QColor(colours.sky) if named else colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tag.text)
+
+
+def _paint_legend(
+    painter: QPainter, size: QSize, colours: Colours, sides: Sequence[Side | None]
+) -> None:
+    """None stands for the mark of an inferred joint."""
+    spot = QPointF(16, size.height() - 14)
+    for side in sides:
+        if side:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.of_side(side)))
+            painter.drawEllipse(spot, 4.5, 4.5)
+        else:
+            paint_inferred_mark(painter, spot, 4, colours)
+        text = side.title() if side else "Inferred"
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(spot + QPointF(9, 4), text)
+        spot += QPointF(painter.fontMetrics().horizontalAdvance(text) + 26, 0)
+
+
+def _canvas(size: QSize, ratio: float) -> QImage:
+    image = QImage(size * ratio, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
+def _font(painter: QPainter, pixels: int, weight: QFont.Weight) -> QFont:
+    font = QFont(painter.font())
+    font.setPixelSize(pixels)
+    font.setWeight(weight)
+    return font
