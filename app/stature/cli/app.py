@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from stature.cli import enroll, evaluate, identify, inspect, manage, simulate, train, window
+from stature.cli.faces import faces
 from stature.cli.output import complain
 from stature.errors import StatureError
 from stature.gallery import default_gallery_path
@@ -31,6 +32,7 @@ for command in (
     manage.restore,
 ):
     app.command()(command)
+app.add_typer(faces, name="faces")
 
 
 @app.callback(invoke_without_command=True)

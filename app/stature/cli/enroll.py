@@ -12,7 +12,6 @@ from stature.formats import ReadOptions, find_files
 from stature.gallery.enrolment import Enrollee, Enroller, Outcome, Status, Submission, summarise
 from stature.gallery.names import checked_name
 from stature.gallery.people import find_person
-from stature.skeleton.quality import describe_dropped
 
 
 def enroll(
@@ -29,6 +28,10 @@ def enroll(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="When they consented."),
     ] = None,
+    faces: Annotated[
+        bool,
+        typer.Option("--faces", help="Turn their faces on, and keep those pictured beside files."),
+    ] = False,
     pattern: options.Pattern = None,
     body: options.Body = None,
     layout: options.LayoutOption = None,
@@ -43,7 +46,7 @@ def enroll(
     if person_id is not None:
         person = find_person(gallery, person, person_id).name
     name = None if person is None else checked_name(person)
-    enrollee = Enrollee(name, person_id, new, consent and consent.date())
+    enrollee = Enrollee(name, person_id, new, consent and consent.date(), faces)
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     submissions = [Submission(file, enrollee, pattern, reading, body) for file in find_files(paths)]
     with Output(as_json) as output:
@@ -59,7 +62,7 @@ def _show(output: Output, outcome: Outcome) -> None:
     if outcome.person is None:
         output.bad_file(FileError(outcome.source, outcome.remark), **fields)
         return
-    remark = outcome.remark or describe_dropped(outcome.dropped)
+    remark = outcome.details
     verb = "enrolled as" if outcome.status is Status.ENROLLED else "duplicate for"
     output.row(
         {
@@ -67,6 +70,9 @@ def _show(output: Output, outcome: Outcome) -> None:
             **fields,
             "recording_id": outcome.recording_id,
             "dropped": outcome.dropped,
+            "faces": outcome.faces,
         },
         f"{outcome.source}: {verb} {outcome.person.label}" + (f"; {remark}" if remark else ""),
     )
+    for error in outcome.skipped_pictures:
+        output.note(f"Skipped {error}")

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import numpy as np
 from stature.arrays import Pixels
 from stature.errors import StatureError
 from stature.formats import limits
+from stature.formats.archives import list_members
 from stature.formats.files import RecordingFile, blamed_on, natural_order
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm")
@@ -93,9 +93,8 @@ def read_picture(file: RecordingFile) -> Pixels:
 def _neighbours(file: RecordingFile) -> list[RecordingFile]:
     if file.member is None:
         return _files_in(file.location.parent)
-    with blamed_on(file.location), zipfile.ZipFile(file.location) as archive:
-        names = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
-    return _in_order(RecordingFile(file.location, name) for name in names)
+    with blamed_on(file.location):
+        return _in_order(RecordingFile(file.location, each) for each in list_members(file.location))
 
 
 def _files_in(folder: Path) -> list[RecordingFile]:

@@ -10,11 +10,15 @@ from enum import StrEnum, auto
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from stature.errors import FileError, StatureError
+from stature.errors import FileError, StatureError, cause_of
 from stature.features import Sample
+from stature.features.face_descriptors import spread_evenly
+from stature.features.face_pictures import with_pictured_faces
 from stature.features.measures import AVAILABLE_MEASURES
-from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
-from stature.gallery.bodies import choose_body
+from stature.formats import AUTOMATIC, AmbiguousFileError, ReadOptions, RecordingFile
+from stature.formats.pictures import PictureIndex
+from stature.gallery.bodies import SeveralBodiesError, choose_body
+from stature.gallery.crops import store_crops
 from stature.gallery.names import tidy_name
 from stature.gallery.people import Person, add_person, only_person_named, person_row, person_with_id
 from stature.gallery.recordings import IS_ENROLLED, insert_recording
@@ -23,13 +27,14 @@ from stature.gallery.store import Gallery, GalleryError
 from stature.identifiers import DEFAULT_METHOD, METHODS
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
-from stature.skeleton.quality import check_enrollable
+from stature.skeleton.quality import check_enrollable, describe_dropped
 from stature.words import count_of
-from stature_db.tables import RecordingRow, Role
+from stature_db.tables import PersonRow, RecordingRow, Role
 
 _EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *METHODS[DEFAULT_METHOD].extractors)
 """Computed at enrolment, so that the person is recognisable right away."""
 _FILES_READ_AHEAD = 4
+_FACES_PER_RECORDING = 10
 _SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
     IS_ENROLLED, RecordingRow.content_hash == bindparam("content_hash")
 )
@@ -48,12 +53,14 @@ class Enrollee:
     Attributes:
         name: For files, None takes each one's folder name.
         is_new: Someone new, even if another person has the name.
+        keeps_faces: Turn the person's faces on. False leaves them as they are.
     """
 
     name: str | None = None
     id: int | None = None
     is_new: bool = False
     consented_on: date | None = None
+    keeps_faces: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,10 +73,22 @@ class Submission:
     options: ReadOptions = AUTOMATIC
     body: str | None = None
 
+    def named_enrollee(self) -> Enrollee:
+        if self.enrollee.name is not None:
+            return self.enrollee
+        return replace(self.enrollee, name=tidy_name(self.file.person(self.pattern)))
+
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one recording. `remark` gives the cause unless it was enrolled."""
+    """What became of one recording.
+
+    Attributes:
+        remark: The cause, unless it was enrolled.
+        needs_choice: It was refused only for want of a choice of body or of reading options.
+        faces: How many faces were kept from it.
+        skipped_pictures: Those beside it that gave no face, and why.
+    """
 
     source: str
     status: Status
@@ -77,6 +96,23 @@ class Outcome:
     remark: str = ""
     recording_id: int | None = None
     dropped: dict[str, int] = field(default_factory=dict)
+    needs_choice: bool = False
+    faces: int = 0
+    skipped_pictures: Sequence[FileError] = ()
+
+    @property
+    def details(self) -> str:
+        skipped = len(self.skipped_pictures)
+        parts = [
+            self.remark or describe_dropped(self.dropped),
+            f"{count_of(self.faces, 'face')} kept" if self.faces else "",
+            f"{count_of(skipped, 'picture')} skipped" if skipped else "",
+        ]
+        return "; ".join(filter(None, parts))
+
+
+_Reading = tuple[Sample, list[FileError]]
+"""A file's measured recording, and the pictures beside it that gave no face."""
 
 
 class Enroller:
@@ -85,6 +121,7 @@ class Enroller:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
         self._people: dict[Enrollee, Person] = {}
+        self._pictures = PictureIndex()
 
     def enrol(self, recording: Recording, enrollee: Enrollee, source: str) -> Outcome:
         """Store a recording, its features and, if they are new, its person, in one transaction.
@@ -101,25 +138,40 @@ class Enroller:
         with ThreadPoolExecutor(2) as pool:
             # Parsing and measuring release the interpreter lock, so they overlap with the disk.
             unread = iter(submissions)
-            ahead: deque[Future[Sample]] = deque()
+            ahead: deque[Future[_Reading]] = deque()
             for submission in counted(submissions, "Enrolling", progress):
                 while len(ahead) < _FILES_READ_AHEAD and (upcoming := next(unread, None)):
-                    ahead.append(pool.submit(_read, upcoming))
+                    ahead.append(pool.submit(self._read, upcoming))
                 yield self._store_or_refuse(submission, ahead.popleft())
 
-    def _store_or_refuse(self, submission: Submission, reading: Future[Sample]) -> Outcome:
+    def _read(self, submission: Submission) -> _Reading:
+        bodies = submission.file.read(submission.options)
+        body = choose_body(bodies, submission.body)
+        pictures = self._pictures.beside(submission.file)
+        wanted = pictures if pictures and self._keeps_faces(submission.named_enrollee()) else []
+        pictured, skipped = with_pictured_faces(body, bodies, wanted)
+        return _measure(pictured), skipped
+
+    def _keeps_faces(self, enrollee: Enrollee) -> bool:
+        with self._gallery.reading() as session:
+            person = _existing_person(session, enrollee)
+            return enrollee.keeps_faces or bool(
+                person and person_row(session, person.id).keeps_faces
+            )
+
+    def _store_or_refuse(self, submission: Submission, reading: Future[_Reading]) -> Outcome:
         file = submission.file
         try:
-            sample = reading.result()
-            enrollee = submission.enrollee
-            if enrollee.name is None:
-                enrollee = replace(enrollee, name=tidy_name(file.person(submission.pattern)))
-            return self._store(sample, enrollee, str(file.path))
+            sample, skipped = reading.result()
+            outcome = self._store(sample, submission.named_enrollee(), str(file.path))
+            return replace(outcome, skipped_pictures=skipped)
         except GalleryError:
             raise
         except StatureError as error:
-            cause = error.cause if isinstance(error, FileError) else str(error)
-            return Outcome(str(file.path), Status.REFUSED, remark=cause)
+            open_question = isinstance(error, AmbiguousFileError | SeveralBodiesError)
+            return Outcome(
+                str(file.path), Status.REFUSED, remark=cause_of(error), needs_choice=open_question
+            )
 
     def _store(self, sample: Sample, enrollee: Enrollee, source: str) -> Outcome:
         assert sample.recording is not None
@@ -131,15 +183,19 @@ class Enroller:
                     owner = person_with_id(session, twin.person_id)
                     raise StatureError(f"this recording is already enrolled as {owner.label}")
                 remark = f"already enrolled from {twin.source}"
-                return Outcome(source, Status.DUPLICATE, person, remark, twin.id)
+                row = person_row(session, person.id)
+                faces = _keep_faces(session, row, enrollee, sample.recording, twin.id)
+                return Outcome(source, Status.DUPLICATE, person, remark, twin.id, faces=faces)
 
             person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
             row = person_row(session, person.id)
             row.consented_on = row.consented_on or enrollee.consented_on
             key = insert_recording(session, sample.recording, Role.ENROLLED, source, person.id)
             store_features(session, key, sample, _EVERYDAY_FEATURES)
+            faces = _keep_faces(session, row, enrollee, sample.recording, key)
         self._people[enrollee] = person
-        return Outcome(source, Status.ENROLLED, person, "", key, dict(sample.recording.dropped))
+        dropped = dict(sample.recording.dropped)
+        return Outcome(source, Status.ENROLLED, person, "", key, dropped, faces=faces)
 
 
 def summarise(outcomes: Sequence[Outcome]) -> str:
@@ -159,8 +215,12 @@ def _existing_person(session: Session, enrollee: Enrollee) -> Person | None:
     return None if enrollee.is_new else only_person_named(session, enrollee.name or "")
 
 
-def _read(submission: Submission) -> Sample:
-    return _measure(choose_body(submission.file.read(submission.options), submission.body))
+def _keep_faces(
+    session: Session, person: PersonRow, enrollee: Enrollee, recording: Recording, recording_id: int
+) -> int:
+    person.keeps_faces |= enrollee.keeps_faces
+    faces = spread_evenly(recording.faces, _FACES_PER_RECORDING)
+    return len(store_crops(session, person, [face.crop for face in faces], recording_id))
 
 
 def _measure(recording: Recording) -> Sample:

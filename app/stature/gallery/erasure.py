@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, delete, or_, select, update
 from sqlalchemy.orm import Session
 
+from stature.gallery.crops import delete_crops
 from stature.gallery.names import fold_name, tidy_name
 from stature.gallery.people import people_named, person_row
 from stature.gallery.preferences import read_preference, write_preference
@@ -14,7 +15,16 @@ from stature.gallery.store import Gallery, storage_errors
 from stature.progress import Progress, Step, silent
 from stature_db.backups import automatic_backups
 from stature_db.errors import explained
-from stature_db.tables import CandidateRow, ModelRow, PersonRow, RecordingRow, ResultRow, SeenRow
+from stature_db.tables import (
+    CandidateRow,
+    FaceRow,
+    ModelRow,
+    PersonRow,
+    RecordingRow,
+    ResultRow,
+    Role,
+    SeenRow,
+)
 
 _ERASURE = "erasure"
 
@@ -28,9 +38,20 @@ def erase_people(gallery: Gallery, ids: Collection[int], progress: Progress = si
     with gallery.writing() as session:
         names = {person_row(session, person_id).name for person_id in ids}
         _delete_results(session, _concerning(ids))
+        delete_crops(session, FaceRow.person_id.in_(ids))
         _delete_recordings(session, RecordingRow.person_id.in_(ids))
         session.execute(delete(PersonRow).where(PersonRow.id.in_(ids)))
         _forget_names(session, [name for name in names if not people_named(session, name)])
+        write_preference(session, _ERASURE, {"unfinished": True})
+    _wipe_traces(gallery)
+
+
+def erase_faces(gallery: Gallery, person_id: int, progress: Progress = silent) -> None:
+    """Turn a person's faces off, and remove them as thoroughly as `erase_people` would."""
+    progress(Step("Erasing"))
+    with gallery.writing() as session:
+        person_row(session, person_id).keeps_faces = False
+        delete_crops(session, FaceRow.person_id == person_id)
         write_preference(session, _ERASURE, {"unfinished": True})
     _wipe_traces(gallery)
 
@@ -84,6 +105,7 @@ def _delete_results(session: Session, condition: ColumnElement[bool]) -> None:
 
 
 def _delete_recordings(session: Session, condition: ColumnElement[bool]) -> None:
+    delete_crops(session, FaceRow.recording_id.in_(select(RecordingRow.id).where(condition)))
     fitted_on_them = select(SeenRow.model_id).join(RecordingRow).where(condition)
     session.execute(delete(ModelRow).where(ModelRow.id.in_(fitted_on_them)))
     session.execute(delete(RecordingRow).where(condition))
@@ -98,6 +120,10 @@ def _forget_names(session: Session, names: Collection[str]) -> None:
         # A probe from a folder with the person's name is theirs, whatever was decided.
         if folded.intersection(map(fold_name, re.split(r"[/\\]", source)[-2:-1])):
             _delete_results(session, ResultRow.id == result_id)
+
+    takes = select(RecordingRow.id, RecordingRow.source).where(RecordingRow.role == Role.TAKE.value)
+    theirs = [key for key, name in session.execute(takes) if fold_name(name) in folded]
+    session.execute(delete(RecordingRow).where(RecordingRow.id.in_(theirs)))
 
     words = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     mention = re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])", re.IGNORECASE)

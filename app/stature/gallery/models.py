@@ -2,16 +2,18 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 import numpy as np
 from sqlalchemy import ColumnElement, and_, delete, insert, select
 from sqlalchemy.orm import Session
 
 from stature.errors import InsufficientDataError, StatureError
+from stature.gallery.crops import FaceKey, list_face_keys, read_crops
 from stature.gallery.preferences import Recipe, read_recipe, write_recipe
 from stature.gallery.recordings import Member, encode_joints, enrolled_skeletons
 from stature.gallery.samples import enrolled_ids, list_members, load_samples
@@ -71,6 +73,15 @@ class _Plan:
     recipe: Recipe
     skeleton: Skeleton
     members: Sequence[Member]
+    faces: Sequence[FaceKey]
+
+    @classmethod
+    def of(
+        cls, session: Session, recipe: Recipe, skeleton: Skeleton, members: Sequence[Member]
+    ) -> Self:
+        faces = list_face_keys(session) if recipe.identifier.uses_faces else []
+        people = {member.person_id for member in members}
+        return cls(recipe, skeleton, members, [face for face in faces if face.person_id in people])
 
     def check(self) -> None:
         people = len({member.person_id for member in self.members})
@@ -89,7 +100,8 @@ class _Plan:
         identifier = self.recipe.identifier
         versions = [identifier.version, *(each.version for each in identifier.extractors)]
         members = [member[:2] for member in self.members]
-        return hashlib.sha256(repr((self.recipe, versions, members)).encode()).hexdigest()
+        inputs = (self.recipe, versions, members, self.faces)
+        return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def status(self, session: Session) -> ModelStatus:
         try:
@@ -104,13 +116,25 @@ class _Plan:
         return ModelStatus(self.recipe, self.skeleton, state, training=training)
 
 
-def model_statuses(gallery: Gallery) -> dict[str, list[ModelStatus]]:
+def overall_state(statuses: Iterable[ModelStatus]) -> State:
+    """A method's state over all layouts: the least ready among those that it can run on."""
+    states = {status.state for status in statuses}
+    order = (State.OUT_OF_DATE, State.UNTRAINED, State.READY)
+    return next((state for state in order if state in states), State.UNAVAILABLE)
+
+
+def model_statuses(
+    gallery: Gallery, methods: Iterable[str] = METHODS
+) -> dict[str, list[ModelStatus]]:
     """For each method, its standing for each layout that has enrolled recordings."""
     with gallery.reading() as session:
         layouts = _members_by_skeleton(session)
         return {
-            method: [_Plan(read_recipe(session, method), *each).status(session) for each in layouts]
-            for method in METHODS
+            method: [
+                _Plan.of(session, read_recipe(session, method), *each).status(session)
+                for each in layouts
+            ]
+            for method in methods
         }
 
 
@@ -120,7 +144,7 @@ def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list
     A run that is cancelled or fails leaves the previous model in place.
     """
     with gallery.reading() as session:
-        plans = [_Plan(recipe, *each) for each in _members_by_skeleton(session)]
+        plans = [_Plan.of(session, recipe, *each) for each in _members_by_skeleton(session)]
         obstacles = [plan.status(session).obstacle for plan in plans]
     if all(obstacles):
         raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
@@ -136,7 +160,8 @@ def current_model(
 ) -> Model:
     """The stored model for these joints, fitted first if it is missing or out of date."""
     with gallery.reading() as session:
-        plan = _Plan(read_recipe(session, method), skeleton, list_members(session, skeleton.layout))
+        members = list_members(session, skeleton.layout)
+        plan = _Plan.of(session, read_recipe(session, method), skeleton, members)
         plan.check()
         is_current = ModelRow.fingerprint == plan.fingerprint
         arrays = session.scalar(select(ModelRow.arrays).where(plan.key, is_current))
@@ -165,6 +190,8 @@ def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
     started = time.perf_counter()
     identifier = plan.recipe.identifier
     data = training_set(gallery, plan.recipe, plan.skeleton, plan.members, progress)
+    with gallery.reading() as session:
+        data = replace(data, faces=read_crops(session, plan.faces))
     model = identifier.train(data, plan.recipe.seed, progress)
     row = ModelRow(
         method=identifier.name,
@@ -182,6 +209,8 @@ def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
     with gallery.writing() as session:
         if not enrolled_ids(session).issuperset(seen):
             raise StatureError("recordings were erased during training, so the model was not kept")
+        if not set(list_face_keys(session)).issuperset(plan.faces):
+            raise StatureError("faces were erased during training, so the model was not kept")
         session.execute(delete(ModelRow).where(plan.key))
         session.add(row)
         write_recipe(session, plan.recipe)

@@ -9,6 +9,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import InsufficientDataError, StatureError
 from stature.features import Sample
+from stature.gallery.crops import list_face_keys
 from stature.gallery.models import NOBODY_ENROLLED, current_model
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import load_preferences, load_recipe
@@ -62,6 +63,18 @@ class Identification:
     def explanation(self) -> str:
         return sentence(self.verdict.reason)
 
+    @property
+    def figures(self) -> dict[str, str]:
+        """The stranger check's figures and the method's, as text by title."""
+        check = {"check score": self.verdict.score, "check threshold": self.verdict.threshold}
+        return {
+            name.replace("_", " ").capitalize(): f"{value:.3g}"
+            if isinstance(value, float)
+            else str(value)
+            for name, value in {**self.evidence, **check}.items()
+            if value is not None
+        }
+
 
 @dataclass(frozen=True)
 class Matcher:
@@ -109,6 +122,7 @@ class Recogniser:
         self.strictness = strictness or preferences.strictness
         with gallery.reading() as session:
             self._enrolled = enrolled_skeletons(session)
+            self.uses_faces = self.identifier.uses_faces and bool(list_face_keys(session))
         if not self._enrolled:
             raise StatureError(NOBODY_ENROLLED)
         self._matchers: dict[Skeleton, Matcher] = {}

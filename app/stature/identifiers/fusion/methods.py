@@ -41,7 +41,7 @@ class Fusion(Identifier):
     )
     unreliable: str = _unreliable(Unreliable.KEEP)
     least_deviation: float = setting(
-        10.0, "The least that a link's length is taken to vary, in mm", within=(0.1, 200)
+        1.0, "The least that a link's length is taken to vary, in mm", within=(0.1, 200)
     )
 
     @property

@@ -35,8 +35,9 @@ def correlate(lengths: Floats) -> Floats:
 
 def correlation_weights(correlation: Floats) -> Floats:
     """Weights that sum to 1, lowest for the link that most repeats the others, shape (links,)."""
-    # The paper met only positive averages. A negative one would give some link a negative weight.
-    averages = np.maximum(correlation.mean(axis=1), 1e-9)
+    # The paper met only positive correlations. Negative ones repeat just as much, and with their
+    # sign they would make some weights negative.
+    averages = np.abs(correlation).mean(axis=1)
     weights = averages.max() + averages.min() - averages
     return np.asarray(weights / weights.sum())
 

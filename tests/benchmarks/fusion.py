@@ -1,0 +1,260 @@
+"""The figures of docs/faces.md.
+
+    STATURE_DATA=DIR python -m tests.benchmarks.fusion [PART]...
+
+The parts are listed in `PARTS`; without any, all of them run. No public set has both faces and
+skeletons, so wherever both appear, ORL's faces are paired with other people's bodies.
+"""
+
+import os
+import sys
+import time
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from sklearn.datasets import load_sample_images
+
+from stature.errors import InsufficientDataError, StatureError
+from stature.features import Sample
+from stature.features.face_descriptors import describe_face
+from stature.features.face_detection import only_face
+from stature.formats import RecordingFile, read_recordings
+from stature.formats.pictures import read_picture
+from stature.identifiers import TrainingSet, make_identifier
+from stature.identifiers.fusion.face_check import log_distances_between_people
+from stature.identifiers.fusion.sparse import FaceDictionary
+from stature.skeleton import Face
+
+ENROLLED_IMAGES, TEST_IMAGES = range(1, 6), range(6, 11)
+CALIBRATION_PEOPLE, REPORTED_PEOPLE = range(1, 21), range(21, 41)
+
+ROWS = {
+    "Face": make_identifier("cwa", {"face_weight": 1}),
+    "Body": make_identifier("cwa", {"face_weight": 0, "weights": "equal"}),
+    "Face and body, equal weights": make_identifier("cwa", {"weights": "equal"}),
+    **{name: make_identifier(name) for name in ("cwa", "rcwa-rf", "rcwa-af")},
+}
+
+
+def data(*parts):
+    return Path(os.environ["STATURE_DATA"], *parts)
+
+
+@cache
+def photo(person, image):
+    return read_picture(RecordingFile(data("orl", f"s{person}", f"{image}.pgm")))
+
+
+@cache
+def backdrops():
+    return [cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in load_sample_images().images]
+
+
+def zoomed(picture, zoom):
+    return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+
+
+def as_it_is(picture, rng):
+    return picture
+
+
+def in_a_scene(picture, rng):
+    """Anywhere in a 640 × 427 photograph, at 0.6 to 1.6 times its size."""
+    scene, face = backdrops()[rng.integers(2)].copy(), zoomed(picture, rng.uniform(0.6, 1.6))
+    top, left = rng.integers(np.subtract(scene.shape, face.shape))
+    scene[top : top + face.shape[0], left : left + face.shape[1]] = face
+    return scene
+
+
+def small(picture, rng):
+    return zoomed(picture, 0.42)
+
+
+def blurred(picture, rng):
+    return cv2.GaussianBlur(picture, (0, 0), 2.5)
+
+
+def lit_from_one_side(picture, rng):
+    return picture * np.linspace(0.2, 1.3, picture.shape[1])
+
+
+def dim_and_noisy(picture, rng):
+    return rng.normal(0.4 * zoomed(picture, 0.6), 5)
+
+
+CONDITIONS = (as_it_is, small, blurred, lit_from_one_side, dim_and_noisy)
+
+
+@cache
+def faces(person, image, condition=as_it_is):
+    """What the detector makes of one picture: one face, or none."""
+    picture = condition(photo(person, image), np.random.default_rng([person, image]))
+    try:
+        return (Face(only_face(picture.clip(0, 255).astype(np.uint8))),)
+    except StatureError:
+        return ()
+
+
+def enrolled_crops(person, condition=as_it_is):
+    return [face.crop for image in ENROLLED_IMAGES for face in faces(person, image, condition)]
+
+
+def calibration():
+    """The log distance between different people's faces, on which the face's check rests."""
+    for condition in CONDITIONS:
+        crops = {each - 1: enrolled_crops(each, condition) for each in CALIBRATION_PEOPLE}
+        logs = log_distances_between_people(FaceDictionary.fit(crops, len(crops)), crops)
+        print(f"{condition.__name__:20} mean {logs.mean():.3f}  spread {logs.std():.3f}")
+
+
+def orl():
+    """Forty people, the first five images enrolled. A face that is not found counts as wrong."""
+    dictionary = FaceDictionary.fit({each: enrolled_crops(each + 1) for each in range(40)}, 40)
+    tests = [(person, image) for person in range(1, 41) for image in TEST_IMAGES]
+    for condition in (as_it_is, in_a_scene):
+        start = time.process_time()
+        found = [(who, face) for who, image in tests for face in faces(who, image, condition)]
+        detected = time.process_time()
+        right = sum(
+            dictionary.probabilities(describe_face(face.crop)).argmax() + 1 == person
+            for person, face in found
+        )
+        print(
+            f"{condition.__name__:12} found {len(found)}, right {right} of {len(tests)}; "
+            f"detection {1000 * (detected - start) / len(tests):.1f} ms a picture, "
+            f"classification {1000 * (time.process_time() - detected) / len(found):.1f} ms a face"
+        )
+
+
+@cache
+def recordings(folder):
+    """Each person's recordings in order of file name, by person number from 1."""
+    people = sorted(path for path in data(folder).iterdir() if path.is_dir())
+    return {
+        number: {path.stem: path for path in sorted(person.iterdir())}
+        for number, person in enumerate(people, 1)
+    }
+
+
+@cache
+def read(path):
+    return read_recordings(path)[0]
+
+
+def cad60(tested):
+    """Five seconds of each standing recording in turn, against the other recordings of a kind."""
+    people = recordings("cad60")
+    for enrolled in ("standing-drink", "standing-phone"):
+        names = [name for name in people[1] if name.startswith(tested) and name != enrolled]
+        yield (
+            [(person, read(files[enrolled]).clip(0, 5)) for person, files in people.items()],
+            [(person, read(files[name])) for person, files in people.items() for name in names],
+        )
+
+
+def walks(folder, people, enrolled):
+    """Each person's first walks, against their others."""
+    paths = {person: list(recordings(folder)[person].values()) for person in people}
+    yield tuple(
+        [(person, read(path)) for person in people for path in paths[person][part]]
+        for part in (slice(enrolled), slice(enrolled, None))
+    )
+
+
+def seconds_of(recording, length=1):
+    clips = (recording.clip(at, at + length) for at in range(0, int(recording.seconds), length))
+    return [clip for clip in clips if len(clip)]
+
+
+def training_set(enrolled, crops=None):
+    people, taken = zip(*enrolled, strict=True)
+    return TrainingSet([Sample.of(each) for each in taken], np.array(people), crops or {})
+
+
+def is_right(model, sample, person):
+    try:
+        return model.score(sample).best == person
+    except InsufficientDataError:
+        return False
+
+
+def rates(splits, identifiers, with_faces):
+    """The share of one-second clips that rank their person first, and their number.
+
+    With faces, each clip has one test image, and the bodies meet all of ORL's people in turn.
+    """
+    hits = defaultdict(list)
+    for enrolled, tested in splits:
+        clips = [(person, clip) for person, whole in tested for clip in seconds_of(whole)]
+        people = dict.fromkeys(person for person, _ in enrolled)
+        groups = 40 // len(people) if with_faces else 1
+        for group in range(groups):
+            paired = {person: group * len(people) + rank for rank, person in enumerate(people, 1)}
+            crops, probes = {}, clips[group::groups]
+            if with_faces:
+                crops = {person: enrolled_crops(paired[person]) for person in people}
+                probes = [
+                    (person, replace(clip, faces=faces(paired[person], TEST_IMAGES[turn % 5])))
+                    for turn, (person, clip) in enumerate(probes)
+                ]
+            training = training_set(enrolled, crops)
+            samples = [(Sample.of(clip), person) for person, clip in probes]
+            for row, identifier in identifiers.items():
+                model = identifier.fit(training)
+                hits[row] += [
+                    # On its own, the face gets no help from the body where none was found.
+                    bool(row != "Face" or sample.recording.faces)
+                    and is_right(model, sample, person)
+                    for sample, person in samples
+                ]
+    return {row: np.mean(each) for row, each in hits.items()}, len(hits[row])
+
+
+def show(columns, identifiers, with_faces=False):
+    results = [rates(splits, identifiers, with_faces) for splits in columns.values()]
+    print("| |", " | ".join(columns), "| Average |")
+    print("| Clips |", " | ".join(f"{count:,}" for _, count in results), "| |")
+    for row in identifiers:
+        shares = [each[row] for each, _ in results]
+        cells = (f"{100 * share:.1f}" for share in (*shares, np.mean(shares)))
+        print(f"| {row} |", " | ".join(cells), "|", flush=True)
+
+
+def columns(kgbd_people):
+    return {
+        "CAD-60 standing": list(cad60("standing")),
+        "CAD-60 seated": list(cad60("seated")),
+        "GIST walking": list(walks("gist", range(1, 11), 6)),
+        "KGBD walking": list(walks("kgbd", kgbd_people, 4)),
+    }
+
+
+def deviation():
+    """The choice of `least_deviation`, on development data."""
+    choices = (1, 2, 5, 10, 20, 50)
+    identifiers = {
+        f"{mm} mm": make_identifier("rcwa-af", {"least_deviation": mm}) for mm in choices
+    }
+    show(columns(range(83, 123)), identifiers)
+
+
+def table():
+    """Our version of the paper's Table I."""
+    reported = columns(range(1, 41))
+    print("The body alone")
+    show(reported, {row: each for row, each in ROWS.items() if not row.startswith("Face")})
+    print("With ORL faces, in an artificial pairing")
+    show(reported, ROWS, with_faces=True)
+
+
+PARTS = {part.__name__: part for part in (calibration, deviation, orl, table)}
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n{name}: {PARTS[name].__doc__}")
+        PARTS[name]()

@@ -1,0 +1,72 @@
+import pytest
+
+from stature.features.face_detection import only_face
+from tests.drawn_faces import portrait, save, scene
+from tests.simulated import walk_file
+
+
+@pytest.fixture
+def walks(tmp_path):
+    """A folder of five people with three walks each, and a picture beside each walk."""
+    for person in range(1, 6):
+        for take in (1, 2, 3):
+            path = walk_file(tmp_path / "walks", person, take)
+            save(scene(portrait(person, take)), path.with_suffix(".png"))
+    return tmp_path / "walks"
+
+
+def test_pictures_are_ignored_until_faces_are_turned_on(stature, walks):
+    assert {row["faces"] for row in stature("enroll", walks, "--json").rows} == {0}
+    stature("faces", "on", "Simulated 02")
+    rows = stature("enroll", walks, "--json").rows
+    assert [row["person"] for row in rows if row["faces"]] == ["Simulated 02"] * 3
+    assert len(stature("faces", "list", "Simulated 02", "--json").rows) == 3
+
+
+def test_a_bad_picture_does_not_stop_its_recording(stature, tmp_path):
+    path = walk_file(tmp_path, 1)
+    save(scene(), path.with_suffix(".png"))
+    ran = stature("enroll", path, "--faces")
+    assert ran.status == 0
+    assert "enrolled as Simulated 01" in ran.out
+    assert "walk1.png: no face was found" in ran.out
+
+
+def test_a_picture_beside_a_probe_is_used_but_not_stored(stature, gallery, walks, tmp_path):
+    stature("enroll", walks, "--faces")
+    path, picture = walk_file(tmp_path, 9), scene(portrait(4, 9))
+    save(picture, path.with_name("walk1@3s.png"))
+
+    def identify(*options):
+        return stature("identify", path, "--method", "rcwa-af", "--json", *options).rows[0]
+
+    found = identify()
+    assert (found["faces"], found["candidates"][0]["person"]) == (1, "Simulated 04")
+    assert identify("--seconds", 2)["faces"] == 0
+    content = b"".join(each.read_bytes() for each in gallery.path.parent.iterdir())
+    assert only_face(picture)[40].tobytes() not in content
+
+
+def test_bad_photos_are_named_and_the_rest_are_added(stature, people, tmp_path):
+    folder = tmp_path / "photos"
+    save(portrait(1), folder / "1.pgm")
+    save(scene(), folder / "2.jpg")
+    save(scene(portrait(1), portrait(2)), folder / "3.jpg")
+    (folder / "4.jpg").write_text("not a picture")
+    assert "faces are off" in stature("faces", "add", "Simulated 01", folder).err
+
+    stature("faces", "on", "Simulated 01")
+    ran = stature("faces", "add", "Simulated 01", folder, tmp_path / "5.jpg", "--json")
+    added, *refused = ran.rows
+    assert (ran.status, added["status"]) == (1, "added")
+    causes = ["no face", "2 faces", "not a JPEG", "no such file"]
+    assert all(cause in row["error"] for cause, row in zip(causes, refused, strict=True))
+
+    assert stature("faces", "remove", added["face_id"]).status == 0
+    assert "no face in this gallery" in stature("faces", "remove", added["face_id"]).err
+
+
+def test_turning_faces_off_erases_them(stature, walks):
+    stature("enroll", walks / "Simulated 01", "--faces")
+    assert "erased 3 faces" in stature("faces", "off", "Simulated 01", "--yes").out
+    assert stature("faces", "list", "Simulated 01", "--json").rows == []
