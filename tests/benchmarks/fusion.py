@@ -2,7 +2,7 @@
 
     STATURE_DATA=DIR python -m tests.benchmarks.fusion [PART]...
 
-The parts are listed in `PARTS`; without any, all of them run. No public set has both faces and
+The parts are listed in `PARTS`; without any, all of them run. None of the sets has both faces and
 skeletons, so wherever both appear, ORL's faces are paired with other people's bodies.
 """
 
@@ -20,11 +20,11 @@ from sklearn.datasets import load_sample_images
 
 from stature.errors import InsufficientDataError, StatureError
 from stature.features import Sample
-from stature.features.face_descriptors import describe_face
+from stature.features.face_descriptors import PROBE_FACES, describe_face
 from stature.features.face_detection import only_face
 from stature.formats import RecordingFile, read_recordings
 from stature.formats.pictures import read_picture
-from stature.identifiers import TrainingSet, make_identifier
+from stature.identifiers import Decision, Strictness, TrainingSet, Verdict, make_identifier
 from stature.identifiers.fusion.face_check import log_distances_between_people
 from stature.identifiers.fusion.sparse import FaceDictionary
 from stature.skeleton import Face
@@ -251,7 +251,68 @@ def table():
     show(reported, ROWS, with_faces=True)
 
 
-PARTS = {part.__name__: part for part in (calibration, deviation, orl, table)}
+def some_faces():
+    """Rank-1 of one-second KGBD clips when only some of the 20 people have faces enrolled."""
+    [(enrolled, tested)] = walks("kgbd", REPORTED_PEOPLE, 4)
+    probes = [
+        (person, Sample.of(replace(clip, faces=faces(person, TEST_IMAGES[turn % 5]))))
+        for person, whole in tested
+        for turn, clip in enumerate(seconds_of(whole))
+    ]
+    for count in (0, 1, 2, 10):
+        crops = {person: enrolled_crops(person) for person in REPORTED_PEOPLE[:count]}
+        model = ROWS["rcwa-af"].fit(training_set(enrolled, crops))
+        others = [is_right(model, each, who) for who, each in probes if who in REPORTED_PEOPLE[10:]]
+        print(f"{count:2} with faces: {np.mean(others):.1%} for the ten who never have any")
+
+
+def galleries(size, count=20):
+    """Groups of the people who took no part in calibration, with each of them in equally many."""
+    rng = np.random.default_rng(size)
+    rounds = [rng.permutation(REPORTED_PEOPLE) for _ in range(count * size // len(REPORTED_PEOPLE))]
+    return np.reshape(rounds, (count, size)).tolist()
+
+
+def tally(named, enrolled):
+    """A table cell from pairs of the true person and the one named, if any."""
+    known = [person == name for (person, name), each in zip(named, enrolled, strict=True) if each]
+    others = [bool(name) for (_, name), each in zip(named, enrolled, strict=True) if not each]
+    return f"{np.mean(known):.0%} / {sum(others)} of {len(others):,}"
+
+
+def vouching():
+    """Right names, and strangers accepted, by one face alone at standard strictness."""
+
+    def never(allowance):
+        return Verdict(Decision.UNKNOWN, "")
+
+    body = read(recordings("kgbd")[1]["1"]).clip(0, 1)  # it gets no say
+    sizes = (1, 2, 5, 10)
+    print("| Enrolled |", " | ".join(map(str, sizes)), "|")
+    for condition in CONDITIONS:
+        probes = [
+            (person, Sample.of(replace(body, faces=found)))
+            for person in REPORTED_PEOPLE
+            for image in TEST_IMAGES
+            if (found := faces(person, image, condition))
+        ]
+        cells = []
+        for size in sizes:
+            named, enrolled = [], []
+            for people in galleries(size):
+                crops = {person: enrolled_crops(person, condition) for person in people}
+                model = ROWS["Face"].fit(training_set([(each, body) for each in people], crops))
+                for person, sample in probes:
+                    face = sample[PROBE_FACES]["descriptors"]
+                    closest = model.people[model.check.likeness(model.dictionary, face).argmax()]
+                    verdict = model.verify(sample, closest, Strictness.STANDARD, never)
+                    named.append((person, verdict.decision is Decision.MATCH and closest))
+                    enrolled.append(person in people)
+            cells.append(tally(named, enrolled))
+        print(f"| {condition.__name__} |", " | ".join(cells), "|", flush=True)
+
+
+PARTS = {part.__name__: part for part in (calibration, deviation, orl, table, some_faces, vouching)}
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)

@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 from stature.features.face_detection import only_face
+from stature.formats import RecordingFile, write_csv
+from stature.formats.pictures import read_picture
 from tests.drawn_faces import portrait, save, scene
-from tests.simulated import walk_file
+from tests.simulated import walk, walk_file
 
 
 @pytest.fixture
@@ -70,3 +73,26 @@ def test_turning_faces_off_erases_them(stature, walks):
     stature("enroll", walks / "Simulated 01", "--faces")
     assert "erased 3 faces" in stature("faces", "off", "Simulated 01", "--yes").out
     assert stature("faces", "list", "Simulated 01", "--json").rows == []
+
+
+def test_orl_faces_in_larger_pictures_go_through_the_whole_path(stature, real_data, tmp_path):
+    def photo(person, image):
+        return real_data / "orl" / f"s{person + 20}" / f"{image}.pgm"
+
+    people, expected = range(1, 11), []
+    stature("enroll", *(walk_file(tmp_path / "walks", person) for person in people), "--faces")
+    for person in people:
+        name = f"Simulated {person:02}"
+        stature("faces", "add", name, *(photo(person, image) for image in range(1, 6)))
+        for image in range(6, 11):
+            # Always the same stranger's body, so only the face can tell.
+            path = tmp_path / "probes" / f"{person}_{image}.csv"
+            write_csv(walk(99, seconds=1.0), path)
+            face = read_picture(RecordingFile(photo(person, image)))
+            picture = np.pad(face, ((40, 88), (150, 78)), constant_values=120)
+            save(picture, path.with_suffix(".jpg"))
+            expected.append(name)
+
+    rows = stature("identify", tmp_path / "probes", "--method", "rcwa-af", "--json").rows
+    ranked_first = np.array([row["candidates"][0]["person"] for row in rows])
+    assert np.mean(ranked_first == expected) >= 0.94

@@ -20,6 +20,8 @@ USUAL_STRANGERS = NormalDist(-0.13, 0.145)
 """The least favourable of the conditions that `tests.benchmarks.fusion calibration` measures."""
 
 _CALIBRATION_FACES = 100
+_LOOK_ALIKE_MARGIN = 0.6
+"""In spreads. People who look alike are commoner than the normal distribution's tail allows."""
 _LEAD = 1.0
 """By how many spreads a face must be closer to one person than to any other."""
 
@@ -70,7 +72,7 @@ def log_distances_between_people(
 
 def threshold(chance: float, faces: int) -> float:
     """The likeness to any of so many enrolled faces that a stranger reaches with this chance."""
-    return -NormalDist().inv_cdf(chance / faces)
+    return _LOOK_ALIKE_MARGIN - NormalDist().inv_cdf(chance / faces)
 
 
 def stands_out(likeness: Floats) -> bool:
