@@ -27,7 +27,7 @@ def test_every_walk_opens_as_an_upright_person(real_data, folder, count, layout)
     assert len(files) == count
     for file in files:
         recordings = file.read()
-        # The recorder of this one run also tracked someone standing by.
+        # The recorder of this one run also tracked a phantom beside the walker.
         assert len(recordings) == (2 if file.path.match("S19/4.csv") else 1)
         assert recordings[-1].layout.name == layout
         assert_upright_person(recordings[-1])

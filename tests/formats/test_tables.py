@@ -239,3 +239,45 @@ def test_a_limb_without_a_side_is_the_one_that_is_not_marked(tmp_path):
 def test_broken_tables_are_refused_by_cause(tmp_path, change, cause):
     with pytest.raises(FileError, match=cause):
         read(tmp_path, change(wide(walk())))
+
+
+@pytest.mark.parametrize("spelling", ["({:.3f})", "{:.3f}-", "{:.3f} mm", "2,{:07.3f}"])
+def test_numbers_in_a_spreadsheets_dress_are_refused_by_example(tmp_path, spelling):
+    header, *rows = wide(walk())
+    for row in rows:
+        row[3::3] = [spelling.format(float(cell)) for cell in row[3::3]]
+    with pytest.raises(FileError, match=r"numbers such as .* plain numbers"):
+        read(tmp_path, text([header, *rows], ";"))
+
+
+@pytest.mark.parametrize("line", ["{0} {1} {2}", "{name}: X: {0} Y: {1} Z: {2}"])
+def test_logs_with_a_heading_above_each_frame(tmp_path, line):
+    lines = []
+    for number, frame in enumerate(walk().positions):
+        joints = zip(names(walk()), frame, strict=True)
+        lines += [f"Frame {number}", *(line.format(*xyz, name=name) for name, xyz in joints)]
+    assert_same_walk(read(tmp_path, "\n".join(lines)), walk())
+
+
+def test_axes_titled_only_on_x_may_run_backwards(tmp_path):
+    rows = HEADERS["only on x"](names(walk())) + wide(walk())[1:]
+    assert_same_walk(read(tmp_path, [row[::-1] for row in rows]), walk())
+
+
+def test_a_person_named_only_in_the_first_row(tmp_path):
+    header, first, *rows = wide(walk())
+    table = [["Subject", *header], ["S01", *first], *(["", *row] for row in rows)]
+    assert_same_walk(read(tmp_path, table), walk())
+
+
+def test_names_above_the_wrong_columns_are_refused(tmp_path):
+    rows = HEADERS["above"](names(walk())[::-1]) + wide(walk())[1:]
+    with pytest.raises(FileError, match="do not line up"):
+        read(tmp_path, rows)
+
+
+def test_noisy_thumbs_do_not_turn_a_kinect_v2_into_a_v1(tmp_path):
+    positions = walk().positions.copy()
+    positions[:, 21:] += np.random.default_rng(0).normal(0, 0.2, positions[:, 21:].shape)
+    [recording] = read(tmp_path, list(map(numbers, positions)))
+    assert recording.layout is KINECT_V2

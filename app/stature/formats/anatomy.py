@@ -18,8 +18,12 @@ from stature.skeleton.joints import both_sides, sided
 HUMAN_MISFIT = 0.45
 """The `misfit` up to which a skeleton passes for a tracked person."""
 
+INHUMAN_MISFIT = 0.75
+"""The `misfit` above which no tracker's errors explain it."""
+
 _SAMPLE_FRAMES = 32
 _FARTHEST = 1e6
+_NO_LENGTH = 1e-9
 _FLAT = 0.02
 _FLAT_PENALTY = 0.2
 
@@ -68,9 +72,9 @@ def height(sample: Floats, joints: Joints) -> float:
 
 def misfit(sample: Floats, joints: Joints) -> float:
     """How far the limbs are from steady, human proportions: 0.1 to 0.4 for most real walks."""
-    logs = np.log(np.maximum(_implied_heights(sample, joints), 1e-9))
+    logs = np.log(np.maximum(_implied_heights(sample, joints), _NO_LENGTH))
     usual = _median(logs)
-    if np.count_nonzero(np.isfinite(usual)) < max(len(usual) / 2, 3):
+    if np.count_nonzero(usual > np.log(_NO_LENGTH)) < max(len(usual) / 2, 3):
         return np.inf
     disproportion = np.sqrt(np.nanmean((usual - _median(usual)) ** 2))
     unsteadiness = np.nanmean(_median(np.abs(logs - usual)))

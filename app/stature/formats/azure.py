@@ -34,7 +34,8 @@ class _File(msgspec.Struct):
 
 def read_azure(text: bytes) -> Capture:
     try:
-        return _capture(msgspec.json.decode(text, type=_File))
+        # Python writes NaN, which JSON does not allow.
+        return _capture(msgspec.json.decode(text.replace(b"NaN", b"null"), type=_File))
     except msgspec.ValidationError as error:
         raise StatureError(f"it is JSON, but not Azure Kinect body tracking ({error})") from error
     except (msgspec.DecodeError, RecursionError) as error:
@@ -48,7 +49,7 @@ def _capture(file: _File) -> Capture:
         names = tuple(joint_name(name) or name for name in file.joint_names)
     ids: dict[str, int] = {}
     codes, numbers, stamps, positions, levels = [], [], [], [], []
-    decoder = msgspec.json.Decoder(_Frame)
+    decoder = msgspec.json.Decoder(_Frame, strict=False)
     for number, frame in enumerate(map(decoder.decode, file.frames)):
         for body in frame.bodies or ():
             if (count := len(body.joint_positions)) != len(names):

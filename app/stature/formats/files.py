@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
+from zipfile import ZipInfo
 
 from stature.errors import FileError, StatureError
 from stature.formats import limits
@@ -29,22 +30,18 @@ class RecordingFile:
 
     Attributes:
         location: The file on disk; the archive, for one of its members.
-        member: The name within the archive.
+        member: Its entry in the archive.
         fault: Why it cannot be read, where the search for files already showed that.
     """
 
     location: Path
-    member: str | None = None
+    member: ZipInfo | None = None
     fault: str | None = None
 
     @property
     def path(self) -> Path:
         """The name to show to users. Nothing is ever unpacked to it."""
-        return (
-            self.location.joinpath(*_member_path(self.member).parts)
-            if self.member
-            else self.location
-        )
+        return self.location / _member_path(self.member) if self.member else self.location
 
     def read(self, options: ReadOptions = AUTOMATIC) -> list[Recording]:
         """One recording per body, in order of appearance.
@@ -90,8 +87,8 @@ class RecordingFile:
         if not stat.S_ISREG(status.st_mode):
             raise StatureError("it is not an ordinary file")
         if self.member is not None:
-            return read_member(self.location, self.member)
-        limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
+            return read_member(self.location, self.member, most_bytes)
+        limits.check_size(status.st_size, most_bytes)
         return self.location.read_bytes()
 
 
@@ -123,21 +120,25 @@ def _search(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Record
                         if not _CLUTTER.search(child.name):
                             yield from _search(child, above | {folder})
             elif path.suffix.lower() == ".zip" and path.is_file():
-                yield from (RecordingFile(path, member) for member in _members(path))
+                yield from _members(path)
             else:
                 yield RecordingFile(path)
     except FileError as error:
         yield RecordingFile(path, fault=error.cause)
 
 
-def _members(path: Path) -> list[str]:
-    members = {name: _member_path(name) for name in list_members(path)}
-    wanted = [name for name in members if not any(map(_CLUTTER.search, members[name].parts))]
-    return sorted(wanted, key=lambda name: natural_order(members[name]))
+def _members(path: Path) -> list[RecordingFile]:
+    files = [
+        RecordingFile(path, member)
+        for member in list_members(path)
+        if not any(map(_CLUTTER.search, _member_path(member).parts))
+    ]
+    return sorted(files, key=lambda file: natural_order(file.path))
 
 
-def _member_path(member: str) -> PurePosixPath:
-    return PurePosixPath(*(part for part in re.split(r"[/\\]", member) if part not in ("..", "")))
+def _member_path(member: ZipInfo) -> PurePosixPath:
+    parts = re.split(r"[/\\]", member.filename)
+    return PurePosixPath(*(part for part in parts if part != ".."))
 
 
 def natural_order(path: PurePath) -> list[list[str | int]]:

@@ -31,7 +31,6 @@ _SHORTEST_BEYOND_DOUBT = 0.9
 
 _UPRIGHT = np.cos(np.radians(40))
 _CLEAR_LEAD = 0.08
-_NOTHING_LIKE_A_BODY = 0.75
 _LONGEST_COUNTER_STEP = 6
 
 
@@ -94,7 +93,7 @@ class Inquiry:
         least = misfits[candidates[0]]
         if options.joint_order:
             return candidates[:1]
-        if least > _NOTHING_LIKE_A_BODY:
+        if least > anatomy.INHUMAN_MISFIT:
             raise StatureError("its numbers form no human skeleton in any known order of joints")
         if least > anatomy.HUMAN_MISFIT:
             raise self._order_question(candidates)

@@ -14,7 +14,9 @@ from stature.formats.options import ReadOptions
 from stature.formats.separation import separate_bodies
 from stature.formats.settling import Conventions, Inquiry
 from stature.skeleton import Recording, clean_recording
-from stature.skeleton.quality import SHORTEST_ENROLMENT_SECONDS
+
+_FEWEST_FRAMES_IF_CUT = 30
+"""A truncated file is still worth reading if a second of it is left."""
 
 
 def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[Recording]:
@@ -39,19 +41,17 @@ def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[
                 replace(recording, dropped=dict(dropped + Counter(recording.dropped)))
             )
 
-    if dropped[CUT_OFF]:
-        seconds = max((recording.seconds_seen for recording in recordings), default=0)
-        if seconds < SHORTEST_ENROLMENT_SECONDS:
-            raise StatureError(f"it is cut short: it ends in mid-frame after only {seconds:.1f} s")
     if not recordings:
         raise faults[0]
     return recordings
 
 
 def _tracks(capture: Capture) -> dict[str, Rows]:
-    if not len(capture.positions):
-        cut = capture.dropped.get(CUT_OFF)
-        raise StatureError("it is cut short in its first frame" if cut else "it holds no body")
+    rows = len(capture.positions)
+    if capture.dropped.get(CUT_OFF) and rows < _FEWEST_FRAMES_IF_CUT:
+        raise StatureError(f"it is cut short: it ends in the middle of frame {rows + 1}")
+    if not rows:
+        raise StatureError("it holds no body")
     if not capture.bodies or not capture.bodies.ids:
         return {"1": slice(None)}
     ids, codes = capture.bodies.ids, capture.bodies.codes

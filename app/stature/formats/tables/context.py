@@ -66,7 +66,11 @@ class Context:
     def titled_bodies(self) -> Bodies | None:
         """From the column of ids that tells the most bodies apart."""
         found = [encode(self.table.columns[column]) for column in self.titled(Field.BODY)]
-        return max(filter(lambda bodies: bodies.ids, found), key=_count, default=None)
+        bodies = max(found, key=lambda bodies: len(bodies.ids), default=None)
+        if bodies and len(bodies.ids) == 1:
+            # The one id may be written only in the first row.
+            return Bodies(bodies.ids, np.zeros_like(bodies.codes))
+        return bodies if bodies and bodies.ids else None
 
     def untitled_bodies(self, rows: Rows, spare: Iterable[int], positions: Floats) -> Bodies | None:
         """From a column of Kinect tracking ids, or one that makes the movement continuous."""
@@ -120,10 +124,6 @@ def factorise(values: pl.Series) -> tuple[list[str | float], Integers]:
 
 def _is_coarse(stamps: Floats) -> bool:
     return bool(np.count_nonzero(np.diff(stamps)) < len(stamps) / 7)
-
-
-def _count(bodies: Bodies) -> int:
-    return len(bodies.ids)
 
 
 def _travel(path: Floats) -> float:

@@ -25,6 +25,10 @@ _LONGEST_VALUE = 100
 _is_number = re.compile(_NUMBER).fullmatch
 _is_triple = re.compile(TRIPLE).match
 _is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
+_is_misspelt = re.compile(
+    r"(?P<name>[a-zA-Z_]{1,30})-?\d+[.,]\d+"
+    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,. ']\d{3}[.,]\d+"
+).fullmatch
 _BRACKETED = re.compile(r"[(\[](?:[^()\[\],]*,){2}[^()\[\],]*[)\]]")
 
 
@@ -98,6 +102,7 @@ def find_dialect(text: bytes) -> Dialect:
         numbers = [sum(count for count, _, _ in rows) for rows in tallies]
         if any(numbers):
             best = numbers.index(max(numbers))
+            _check_spelling(lines, separators[best])
             return _describe(separators[best], tallies[best])
     raise StatureError("it holds no table of numbers")
 
@@ -130,11 +135,19 @@ def _describe(separator: str, rows: list[_Row]) -> Dialect:
         for column in zip(*(kinds for _, _, kinds in rows), strict=True)
     ]
     sample = [cells for _, cells, _ in rows]
-    for cell, kind in zip(sample[0], kinds, strict=True):
-        glued = kind is Kind.TEXT and re.fullmatch(r"([a-zA-Z_]+)-?\d+[.,]\d+", cell)
-        if glued and joint_name(glued[1]):
-            raise StatureError(f"its joint names are glued to its numbers, as in {cell}")
     return Dialect(separator, kinds, sample)
+
+
+def _check_spelling(lines: list[str], separator: str) -> None:
+    """Refuse numbers that would otherwise pass for missing values."""
+    cells = [cell for line in lines for cell in split(line, separator)]
+    misspelt = [match for match in map(_is_misspelt, cells) if match]
+    for match in misspelt:
+        if match["name"] and joint_name(match["name"]):
+            raise StatureError(f"its joint names are glued to its numbers, as in {match[0]}")
+    odd = [match[0] for match in misspelt if not match["name"]]
+    if len(odd) > len(cells) / 20:
+        raise StatureError(f"it writes numbers such as {odd[0]}; save them as plain numbers")
 
 
 def _check_decimal_commas(separator: str, rows: list[_Row]) -> None:

@@ -10,7 +10,7 @@ from stature.errors import StatureError
 from stature.formats import anatomy, limits
 from stature.formats.capture import CUT_OFF, Bodies, Capture, as_states, looks_like_states
 from stature.formats.naming import joint_counts
-from stature.formats.options import ReadOptions
+from stature.formats.options import AUTOMATIC, ReadOptions
 from stature.formats.spellings import AXES, Field, JointName, joint_name, parse_label
 from stature.formats.tables.context import Context, factorise
 from stature.formats.tables.table import Table
@@ -70,7 +70,8 @@ def read_long(table: Table, options: ReadOptions) -> Capture:
         )
     grid, axes = readings[0]
     held = np.count_nonzero(grid.rows[-2:] >= 0, axis=1)
-    unfinished = bool(held[-1] < held[0])
+    whole = held[0] if len(held) > 1 else min(joint_counts(AUTOMATIC))
+    unfinished = bool(held[-1] < whole)
     if unfinished:
         grid = _Grid(grid.joints, grid.rows[:-1])
 
@@ -127,9 +128,15 @@ def _joints(context: Context, options: ReadOptions) -> list[_Joints]:
             return [_Joints(tuple(map(int, numbers)), codes, column)]
     if titled:
         example = table.sample[0][titled[0]][:40]
-        raise StatureError(f"its joints have names that are not known, such as {example}")
-    turns = np.arange(len(table))
-    return [_Joints(tuple(range(count)), turns % count) for count in joint_counts(options)]
+        raise StatureError(f'its joints have names that are not known, such as "{example}"')
+    # Rows without values are either damaged joints or, if frequent, the headings of frames.
+    blank = table.columns[-1].is_null().to_numpy()
+    counted = ~blank if blank.sum() > max(len(table) / 40, 1) else np.ones(len(table), bool)
+    turns = np.cumsum(counted) - 1
+    return [
+        _Joints(tuple(range(count)), np.where(counted, turns % count, -1))
+        for count in joint_counts(options)
+    ]
 
 
 def _factorise_cycle(names: pl.Series) -> tuple[list[str | float], Integers]:
@@ -146,6 +153,8 @@ def _arrange(context: Context, joints: _Joints, bodies: Bodies | None) -> _Grid:
     """Gather rows into frames. A frame ends where its number, time or body does."""
     count = len(joints.names)
     rows = np.flatnonzero(joints.codes >= 0)
+    if not len(rows):
+        raise StatureError("it holds no x, y and z for each joint")
     keys = [stamps.values for stamps in reversed(context.titled_clocks(slice(None)))]
     # Some recorders stamp each joint as they write it, and such a time marks no frame.
     key = next((key for key in keys if 1 < len(np.unique(key)) <= len(rows) / 2), None)
@@ -182,8 +191,8 @@ def _axis_columns(context: Context, taken: set[int | None]) -> list[list[int]]:
     if any(titled):
         raise StatureError(f"a column is missing: it has no {'xyz'[titled.index([])]}")
     table = context.table
-    free = {c for c in range(len(table.columns)) if c not in taken and not table.is_text(c)}
-    return [[x, x + 1, x + 2] for x in sorted(free) if {x + 1, x + 2} <= free]
+    free = [c for c in range(len(table.columns)) if c not in taken and not table.is_text(c)]
+    return [free[first : first + 3] for first in range(len(free) - 2)]
 
 
 def _levels(context: Context, spare: list[int], axes: list[int]) -> Floats | None:

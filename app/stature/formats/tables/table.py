@@ -124,13 +124,29 @@ def _lines(text: bytes) -> Iterator[tuple[int, str]]:
             offset += len(line)
 
 
+def _rows(text: bytes) -> Iterator[tuple[int, str]]:
+    """The lines, joined where a quoted cell holds a line break."""
+    opened = None
+    for offset, line in _lines(text):
+        odd = line.count('"') % 2
+        if opened:
+            yield from [(opened[0], f"{opened[1]} {line}")] if odd else [opened, (offset, line)]
+            opened = None
+        elif odd:
+            opened = offset, line
+        else:
+            yield offset, line
+    if opened:
+        yield opened
+
+
 def _find_data(text: bytes, dialect: Dialect) -> tuple[list[str], int]:
     """The lines above the data, and the offset at which the data starts."""
     full = min(map(dialect.matches, dialect.sample[:3]))
     numbering = [str(number) for number in range(dialect.width + 1)]
     above: list[str] = []
     sparse: list[tuple[int, str]] = []
-    for offset, line in _lines(text):
+    for offset, line in _rows(text):
         cells = split(line, dialect.separator)
         # pandas numbers the columns of a table that has no names.
         numbered = dialect.width > 8 and cells[1:] in (numbering[1:-1], numbering[:-2])
@@ -155,7 +171,7 @@ def _find_end(text: bytes, dialect: Dialect) -> tuple[int, bool]:
     filled = max(index for index, kind in enumerate(dialect.kinds) if kind is not Kind.MISSING)
     if len(cells) > filled + 1 or (len(cells) > filled and cells[filled] not in ("", "-")):
         return len(text), False
-    return start, any(map(str.isdigit, last)) or (len(cells) > 1 and any(cells))
+    return start, any(map(str.isdigit, last))
 
 
 def _header_cells(line: str, separator: str) -> list[str]:
@@ -215,7 +231,7 @@ def _read_irregular(
     last = max((index for index, kind in enumerate(dialect.kinds) if kind in NUMERIC), default=0)
     has_value = re.compile(r"\d|nan", re.IGNORECASE).search
     tidy = io.BytesIO()
-    for line in _whole_rows(data):
+    for _, line in _rows(data):
         if not has_value(line):
             continue
         cells = split(line.replace(_CELL_BREAK, " "), dialect.separator)
@@ -234,21 +250,6 @@ def _read_irregular(
         decimal_comma=dialect.decimal_comma,
         ignore_errors=True,
     )
-
-
-def _whole_rows(data: bytes) -> Iterator[str]:
-    """Lines, joined where a quoted cell holds a line break."""
-    opened = ""
-    for _, line in _lines(data):
-        odd = line.count('"') % 2
-        if opened:
-            yield from [f"{opened} {line}"] if odd else [opened, line]
-            opened = ""
-        elif odd:
-            opened = line
-        else:
-            yield line
-    yield opened
 
 
 def _unpack_triple(

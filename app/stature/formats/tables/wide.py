@@ -16,8 +16,10 @@ from stature.formats.spellings import AXES, Field, JointName, Label, joint_name,
 from stature.formats.tables.context import Context
 from stature.formats.tables.table import Table
 
+_MOST_COLUMNS_PER_JOINT = 32
 _MOST_LEADING_COLUMNS = 12
 _MOST_TRAILING_COLUMNS = 16
+_WORTH_OF_A_JOINT = 0.03
 
 _CAD60_X = np.array([*range(11, 155, 14), *range(155, 171, 4)])
 """CAD-60 has a rotation before each of 11 joints, and none before the last four."""
@@ -72,7 +74,11 @@ def _plan_by_titles(table: Table, options: ReadOptions) -> _Plan | None:
     if not any(label.field in AXES and label.joint is not None for label in labels):
         return None
     if len(titles) == width:
-        return _plan(titles, labels)
+        plan = _plan(titles, labels)
+        inferred = labels != list(map(parse_label, titles))
+        if inferred and anatomy.INHUMAN_MISFIT < _best(table, [plan], options)[0] < np.inf:
+            raise StatureError("the joints in its header do not line up with the numbers below")
+        return plan
 
     # The rows have extra values at one end, or the joints' names have no values below them.
     columns = list(zip(titles, labels, strict=True))
@@ -83,12 +89,12 @@ def _plan_by_titles(table: Table, options: ReadOptions) -> _Plan | None:
     ]
     plans = [_plan(*zip(*alignment, strict=True)) for alignment in alignments]
     plans = [plan for plan in plans if plan.coordinates.max() < width]
-    misfit, plan = _best(table, plans, options)
-    if plan is None or misfit > anatomy.HUMAN_MISFIT:
+    misfit, best = _best(table, plans, options)
+    if best is None or misfit > anatomy.HUMAN_MISFIT:
         raise StatureError(
             f"columns are missing: its header names {len(titles)} but its rows hold {width}"
         )
-    return plan
+    return best
 
 
 def _titles(table: Table) -> list[str]:
@@ -125,7 +131,9 @@ def _labels(table: Table, titles: Sequence[str]) -> list[Label]:
         return labels
 
     owner = Label()
-    for index, (title, heading) in enumerate(zip_longest(titles, above[: len(titles)])):
+    columns = list(enumerate(zip_longest(titles, above[: len(titles)])))
+    backwards = repeats[:2] == [Field.Z, Field.Y]
+    for index, (title, heading) in reversed(columns) if backwards else columns:
         if heading:
             owner = parse_label(heading)
         elif labels[index].joint is not None:
@@ -191,7 +199,7 @@ def _plan_by_anatomy(table: Table, options: ReadOptions) -> _Plan:
         )
     x, y = plan.coordinates[..., 0], plan.coordinates[..., 1]
     stride = int(np.diff(x[0]).min()) if (y == x + 1).all() else 0
-    for offset in (*range(3, min(stride, 16)), *([-1] if stride > 3 else [])):
+    for offset in (*range(3, stride), *([-1] if stride > 3 else [])):
         states = x + offset
         if states.min() >= 0 and states.max() < len(table.columns):
             levels = np.array([table.levels(column) for column in states.flat])
@@ -211,7 +219,8 @@ def _patterns(table: Table, options: ReadOptions) -> Iterator[_Plan]:
     for joints in [names] if len(names) > 4 else [tuple(range(n)) for n in joint_counts(options)]:
         count = len(joints)
         each = np.arange(count)[:, None]
-        shapes = [each * stride + np.arange(3) for stride in range(3, width // (count - 1) + 1)]
+        widest = min(width // (count - 1), _MOST_COLUMNS_PER_JOINT)
+        shapes = [each * stride + np.arange(3) for stride in range(3, widest + 1)]
         shapes.append(each + count * np.arange(3))
         for shape in shapes:
             room = width - 1 - shape.max()
@@ -240,5 +249,7 @@ def _best(table: Table, plans: list[_Plan], options: ReadOptions) -> tuple[float
     misfits = [
         anatomy.least_misfit(values[:, plan.coordinates[0]], plan.names, options) for plan in plans
     ]
-    best = int(np.argmin(misfits))
+    # Kinect v2's first 20 joints would pass for a Kinect v1, so explaining more columns counts.
+    joints = np.array([len(plan.names) for plan in plans])
+    best = int(np.argmin(misfits - _WORTH_OF_A_JOINT * joints))
     return misfits[best], plans[best]
