@@ -8,9 +8,11 @@ from stature.identifiers.knn import NearestNeighbours
 from stature.identifiers.networks import DeepNetwork, Perceptron
 from stature.identifiers.protocol import Identifier
 from stature.identifiers.settings import Value, configure
+from stature.identifiers.signature import Signature
 from stature.identifiers.svm import CostSvm, GaitFusion, NuSvm
 
 _IN_ORDER_SHOWN: tuple[Identifier, ...] = (
+    Signature(),
     NearestNeighbours(),
     DeepNetwork(),
     Perceptron(),

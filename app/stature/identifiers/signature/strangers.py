@@ -1,0 +1,151 @@
+"""How alike a stranger and an enrolled person look by chance, learned without any stranger."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+from stature.arrays import Floats, Integers
+from stature.features.signature import WINDOW_SECONDS
+from stature.identifiers.signature.enrolled import Enrolled, some_of
+from stature.identifiers.signature.space import PERFECT_LIKENESS, Space, Whitening, likeness
+
+_FOLDS = 8
+_MOST_STAND_INS = 400
+_GLIMPSES_EACH = 4
+_DRAWN_STRANGERS = 400
+
+_DRAWN_AS_PEOPLE = 4
+"""Drawn strangers count as much as this many held-out people."""
+_UNDERSTATEMENT = 0.08
+_UNDERSTATEMENT_GROWTH = 0.3
+_MOST_WALKS_THAT_COUNT = 5
+"""Drawn strangers fit the space too well, the more so the more walks have sharpened it."""
+_TAIL = 1.1
+"""Look-alikes are commoner than a normal curve allows."""
+_WIDEST = 2.0
+"""Held-out people who exceed the drawn spread so many times are one person enrolled twice."""
+_ASSUMED_SPREAD = 0.3
+
+_SETTLED_SECONDS = 20.0
+"""Watching for longer than this no longer changes a signature."""
+_GROWTH_WITH_TIME = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Strangers:
+    """The likeness of a stranger to one enrolled person, as a normal curve.
+
+    Noise makes a glimpse look less like anybody, so the curve depends on the time seen.
+
+    Attributes:
+        typical: The median, for one window and for a walk of `seconds`, shape (2,).
+        spread: The standard deviation of the upper tail, likewise.
+        seconds: The usual length of an enrolled walk.
+    """
+
+    typical: Floats
+    spread: Floats
+    seconds: float
+
+    @classmethod
+    def estimate(cls, enrolled: Enrolled, whitening: Whitening, space: Space, drawn: bool) -> Self:
+        """Blend what held-out enrolled people score with what drawn strangers score.
+
+        The first are from the user's own sensor and room but may be few; the second are many.
+
+        Args:
+            space: Fitted on all the whitened templates.
+            drawn: Whether the population is good enough to draw strangers from.
+        """
+        stand_ins = _StandIns.of(enrolled, whitening)
+        people = len(stand_ins.templates)
+        # One person held out of two leaves a gallery that is nothing like the real one.
+        witnesses = max(people - 2, 0)
+        if drawn:
+            typical, spread = _fit_curves(stand_ins.drawn(whitening.population, space), people)
+            walks_each = min(len(enrolled.classes) / people, _MOST_WALKS_THAT_COUNT)
+            spread = spread + _UNDERSTATEMENT * walks_each**_UNDERSTATEMENT_GROWTH
+        else:
+            # Until held-out people show otherwise, a stranger may fit perfectly.
+            typical, spread = np.full(2, PERFECT_LIKENESS), np.full(2, _ASSUMED_SPREAD)
+        if witnesses:
+            own_typical, own_spread = _fit_curves(stand_ins.held_out(whitening.population), people)
+            share = witnesses / (witnesses + _DRAWN_AS_PEOPLE)
+            typical = typical + share * (own_typical - typical) if drawn else own_typical
+            spread = spread + share * (np.minimum(own_spread, _WIDEST * spread) - spread)
+        seconds = np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)
+        return cls(typical, _TAIL * spread, float(seconds))
+
+    def standardise(self, likenesses: Floats, seconds: float) -> Floats:
+        """Standard deviations above a typical stranger who was seen for as long."""
+        known = np.log([WINDOW_SECONDS, self.seconds])
+        typical = np.interp(np.log(seconds), known, self.typical)
+        spread = np.interp(np.log(seconds), known, self.spread)
+        longer = max(min(seconds, _SETTLED_SECONDS) / self.seconds, 1)
+        return np.asarray((likenesses - typical) / (spread * longer**_GROWTH_WITH_TIME))
+
+
+def reached_by(share: float) -> float:
+    """The standardised likeness to one given person that this share of strangers reach."""
+    return -NormalDist().inv_cdf(share)
+
+
+@dataclass(frozen=True, eq=False)
+class _StandIns:
+    """Enrolled walks that play strangers, whitened.
+
+    Attributes:
+        walks: Shape (walks, axes).
+        glimpses: How some windows of each differ from it, shape (walks, glimpses, axes).
+    """
+
+    templates: Floats
+    walks: Floats
+    classes: Integers
+    glimpses: Floats
+
+    @classmethod
+    def of(cls, enrolled: Enrolled, whitening: Whitening) -> Self:
+        chosen = some_of(len(enrolled.studied), _MOST_STAND_INS)
+        places = (np.arange(_GLIMPSES_EACH) + 0.5) / _GLIMPSES_EACH
+        windows = (enrolled.windows[each] for each in chosen)
+        glimpses = np.stack([each[(places * len(each)).astype(int)] for each in windows])
+        walks = enrolled.studied[chosen]
+        return cls(
+            whitening(enrolled.templates),
+            whitening(enrolled.means[walks]),
+            enrolled.classes[walks],
+            glimpses.astype(np.float32) @ whitening.basis.astype(np.float32),
+        )
+
+    def held_out(self, population: Floats) -> tuple[Floats, Floats]:
+        """The likeness of glimpses and of walks to others, in spaces fitted without the walker."""
+        people = len(self.templates)
+        folds = np.arange(people) % _FOLDS
+        glimpses, walks = [], []
+        for fold in np.unique(folds[self.classes]):
+            others, out = self.templates[folds != fold], folds[self.classes] == fold
+            space = Space.fit(others, population, people)
+            templates = space(others)
+            glimpsed = np.concatenate(self.walks[out, None] + self.glimpses[out])
+            glimpses.append(likeness(space(glimpsed), templates).ravel())
+            walks.append(likeness(space(self.walks[out]), templates).ravel())
+        return np.concatenate(glimpses), np.concatenate(walks)
+
+    def drawn(self, population: Floats, space: Space) -> tuple[Floats, Floats]:
+        """The likeness of glimpses and of walks of people drawn from the population."""
+        draws = np.random.default_rng(0).standard_normal((_DRAWN_STRANGERS, len(population)))
+        # The gallery's centre misses the true one by the error of a mean.
+        walks = np.sqrt(1 + 1 / len(self.templates)) * draws @ population
+        glimpses = walks + np.resize(self.glimpses, walks.shape)
+        templates = space(self.templates)
+        return likeness(space(glimpses), templates), likeness(space(walks), templates)
+
+
+def _fit_curves(likenesses: tuple[Floats, Floats], people: int) -> tuple[Floats, Floats]:
+    """The median and the spread of each, measured as far out in the tail as the data reach."""
+    tail = min(0.1, 2 / people)
+    median, high = np.transpose([np.quantile(each, [0.5, 1 - tail]) for each in likenesses])
+    return median, (high - median) / reached_by(tail)
