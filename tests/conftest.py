@@ -5,10 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from stature.errors import StatureError
 from stature.gallery import Gallery
+from stature.gui.system import check_qt_libraries
 from tests.simulated import enrol
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+try:
+    check_qt_libraries()
+except StatureError as error:
+    raise pytest.UsageError(str(error)) from None
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -11,6 +11,8 @@ from stature.identifiers import TrainingSet
 from stature.skeleton import KINECT_V2
 from stature.skeleton.simulation import Walker
 
+AWKWARD_NAMES = ["=1+1", "<b>x</b>", "../x", "O'Neil", "李 & عل"]
+
 
 @cache
 def walk(person, take=1, seconds=5.0, layout=KINECT_V2):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from stature.cli import enroll, evaluate, identify, inspect, manage, simulate, train, window
+from stature.cli import enroll, evaluate, identify, inspect, live, manage, simulate, train, window
 from stature.cli.faces import faces
 from stature.cli.output import complain
 from stature.errors import StatureError
@@ -25,6 +25,8 @@ for command in (
     manage.people,
     train.train,
     identify.identify,
+    live.live,
+    live.send,
     evaluate.evaluate,
     manage.export,
     manage.erase,

@@ -1,18 +1,28 @@
 """The two ways to open the window. Qt is imported only when it is about to be used."""
 
+from itertools import count
 from pathlib import Path
 
 from stature.cli import options
+from stature.cli.live import show_change, watch
+from stature.cli.output import Output
 from stature.errors import StatureError
-from stature.gallery import GalleryError, default_gallery_path, open_gallery
+from stature.gallery import Gallery, GalleryError, default_gallery_path, open_gallery
 from stature.gallery.demo import open_demo
 from stature.gui.system import check_qt_libraries, has_display
+from stature.live.matchers import MatcherSupply
+from stature.live.room import Change
+from stature.live.session import LiveSession
+from stature.sensors import Simulator
+
+_PRINTED_CHANGES = 10
 
 
 def open_window(path: Path) -> None:
     try:
         gallery = open_gallery(path)
     except GalleryError as error:
+        # Whoever opens the default gallery may have clicked an icon, and has no terminal.
         if path == default_gallery_path() and has_display():
             check_qt_libraries()
             from stature.gui.application import show_failure
@@ -20,20 +30,40 @@ def open_window(path: Path) -> None:
             show_failure(str(error))
         raise
     with gallery:
-        if not has_display():
-            raise StatureError(
-                "there is no display for the window; stature --help lists what works without one"
-            )
-        check_qt_libraries()
-        from stature.gui.application import run_window
-
-        run_window(gallery)
+        _run_window(gallery)
 
 
 def demo(as_json: options.Json = False) -> None:
-    """Try Stature on a throwaway gallery of simulated people."""
+    """Watch simulated people being recognised, in a throwaway gallery."""
+    with open_demo() as opened:
+        if has_display() and not as_json:
+            _run_window(opened.gallery, opened.samples)
+        else:
+            _print_demo(opened.gallery, Output(as_json))
+
+
+def _run_window(gallery: Gallery, samples: Path | None = None) -> None:
+    if not has_display():
+        raise StatureError(
+            "there is no display for the window; stature --help lists what works without one"
+        )
     check_qt_libraries()
     from stature.gui.application import run_window
 
-    with open_demo() as opened:
-        run_window(opened.gallery, opened.samples)
+    run_window(gallery, samples)
+
+
+def _print_demo(gallery: Gallery, output: Output) -> None:
+    simulator = Simulator(paced=False)
+    output.note(
+        "Simulated people cross a room; all but one are enrolled. A display would show them."
+    )
+    printed = count(1)
+
+    def show(change: Change) -> None:
+        if next(printed) <= _PRINTED_CHANGES:
+            show_change(output, change, simulator)
+        else:
+            simulator.close()
+
+    watch(LiveSession(gallery, simulator, MatcherSupply(gallery, patient=True), show))

@@ -13,13 +13,11 @@ from stature.gallery.identification import Question, identify_files
 from stature.gallery.recognition import Recogniser
 from stature.gallery.store import Gallery
 from stature.progress import Progress, counted, silent
+from stature.sensors import DEMO_PEOPLE, DEMO_STRANGER, ENROLMENT_TAKES
 from stature.skeleton import KINECT_V2, Layout
 from stature.skeleton.simulation import Walker
 
-ENROLLED_NUMBERS = range(1, 7)
-STRANGER_NUMBER = 7
-ENROLLED_TAKES = range(1, 5)
-_SAMPLE_TAKES = (101, 102)
+_SAMPLE_TAKES = (5, 6)
 
 
 @dataclass(frozen=True)
@@ -55,12 +53,12 @@ def open_demo(progress: Progress = silent) -> Iterator[Demo]:
         Gallery(Path(folder) / "Demo.db") as gallery,
     ):
         enroller = Enroller(gallery)
-        walks = list(product(ENROLLED_NUMBERS, ENROLLED_TAKES))
+        walks = list(product(DEMO_PEOPLE, ENROLMENT_TAKES))
         for number, take in counted(walks, "Enrolling simulated people", progress):
             walker = Walker.numbered(number)
             enroller.enrol(walker.walk(take), Enrollee(walker.name), f"simulated walk {take}")
         samples = Path(folder) / "Sample walks"
-        everyone = [STRANGER_NUMBER, *reversed(ENROLLED_NUMBERS)]
+        everyone = [DEMO_STRANGER, *reversed(DEMO_PEOPLE)]
         paths = write_simulated_walks(samples, everyone, _SAMPLE_TAKES, progress=progress)
         # One walk of each fills the Review page; the other is new to whoever drops it in.
         list(identify_files(Recogniser(gallery), find_files(paths[::2]), Question(), progress))

@@ -11,6 +11,7 @@ from stature.gallery.crops import delete_crops
 from stature.gallery.names import fold_name, tidy_name
 from stature.gallery.people import people_named, person_row
 from stature.gallery.preferences import read_preference, write_preference
+from stature.gallery.recordings import IS_TAKE
 from stature.gallery.store import Gallery, storage_errors
 from stature.progress import Progress, Step, silent
 from stature_db.backups import automatic_backups
@@ -22,7 +23,6 @@ from stature_db.tables import (
     PersonRow,
     RecordingRow,
     ResultRow,
-    Role,
     SeenRow,
 )
 
@@ -121,7 +121,7 @@ def _forget_names(session: Session, names: Collection[str]) -> None:
         if folded.intersection(map(fold_name, re.split(r"[/\\]", source)[-2:-1])):
             _delete_results(session, ResultRow.id == result_id)
 
-    takes = select(RecordingRow.id, RecordingRow.source).where(RecordingRow.role == Role.TAKE.value)
+    takes = select(RecordingRow.id, RecordingRow.source).where(IS_TAKE)
     theirs = [key for key, name in session.execute(takes) if fold_name(name) in folded]
     session.execute(delete(RecordingRow).where(RecordingRow.id.in_(theirs)))
 

@@ -1,12 +1,12 @@
 """A gallery at a glance: cheap enough to poll, so that another program's changes show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
 from stature.gallery.people import Person, people_by_id
-from stature.gallery.preferences import Preferences, load_preferences
-from stature.gallery.recordings import IS_ENROLLED
+from stature.gallery.preferences import Preferences, load_preferences, read_recipe
+from stature.gallery.recordings import IS_ENROLLED, IS_TAKE
 from stature.gallery.store import Gallery
 from stature_db.tables import FaceRow, ModelRow, RecordingRow, ResultRow
 
@@ -18,9 +18,16 @@ class Overview:
     people: tuple[Person, ...]
     recordings: int
     preferences: Preferences
+    uses_faces: bool
+    has_take: bool
     enrolment_revision: tuple[float, ...]
     models_revision: tuple[float, ...]
     results_revision: tuple[float, ...]
+
+    @property
+    def without_results(self) -> "Overview":
+        """All that identification depends on."""
+        return replace(self, results_revision=(), has_take=False)
 
 
 def load_overview(gallery: Gallery) -> Overview:
@@ -36,6 +43,15 @@ def load_overview(gallery: Gallery) -> Overview:
             for table in (FaceRow, ModelRow, ResultRow)
         )
         people = tuple(people_by_id(session).values())
+        method_uses_faces = read_recipe(session, preferences.method).identifier.uses_faces
+        take = session.scalar(select(RecordingRow.id).where(IS_TAKE).limit(1))
     return Overview(
-        people, recordings, preferences, (recordings, *enrolment, *faces), models, results
+        people,
+        recordings,
+        preferences,
+        method_uses_faces and bool(faces[0]),
+        bool(take),
+        (recordings, *enrolment, *faces),
+        models,
+        results,
     )

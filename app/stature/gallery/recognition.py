@@ -9,6 +9,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import InsufficientDataError, StatureError
 from stature.features import Sample
+from stature.features.links import LINKS
 from stature.gallery.crops import list_face_keys
 from stature.gallery.models import NOBODY_ENROLLED, current_model
 from stature.gallery.people import Person, people_by_id
@@ -18,7 +19,7 @@ from stature.gallery.samples import list_members
 from stature.gallery.store import Gallery
 from stature.identifiers import Decision, Model, Scores, Strictness, Verdict
 from stature.progress import Progress, silent
-from stature.skeleton import Recording, Skeleton
+from stature.skeleton import Bone, Recording, Skeleton
 from stature.skeleton.quality import check_identifiable
 from stature.words import sentence
 
@@ -46,6 +47,13 @@ class Identification:
     claimed: Person | None = None
     evidence: Mapping[str, Any] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
+    link_weights: Floats | None = field(default=None, compare=False)
+    """For a method that weighs the body's links, their weights in each frame: (frames, 14)."""
+
+    def weights_in(self, frame: int) -> dict[Bone, float]:
+        if self.link_weights is None:
+            return {}
+        return dict(zip(LINKS, self.link_weights[frame].tolist(), strict=True))
 
     @property
     def decision(self) -> Decision:
@@ -86,7 +94,9 @@ class Matcher:
     strictness: Strictness
     people: Mapping[int, Person]
 
-    def identify(self, recording: Recording, claimed: Person | None = None) -> Identification:
+    def identify(
+        self, recording: Recording, claimed: Person | None = None, allowance: float = 1.0
+    ) -> Identification:
         """Raises `InsufficientDataError` if the recording holds too little."""
         if claimed and claimed.id not in self.model.people:
             raise StatureError(f"{claimed.label} has no {self.skeleton.layout.title} recordings")

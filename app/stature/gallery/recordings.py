@@ -20,6 +20,7 @@ from stature.skeleton import LAYOUTS, Joint, Recording, Skeleton
 from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
 
 IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
+IS_TAKE = RecordingRow.role == Role.TAKE.value
 
 
 class Member(NamedTuple):

@@ -45,7 +45,7 @@ def run_window(gallery: Gallery, samples: Path | None = None) -> None:
     # Each call from Qt into Python waits this long for a busy job to yield.
     sys.setswitchinterval(0.001)
     window = MainWindow(gallery, samples)
-    sys.excepthook = partial(_on_uncaught, window)
+    sys.excepthook = partial(explain_uncaught, window)
     signal.signal(signal.SIGINT, lambda *_: application.exit(130))
     window.show()
     gc.freeze()
@@ -60,7 +60,7 @@ def show_failure(message: str) -> None:
     Notice(None, message, "Stature cannot start").exec()
 
 
-def _on_uncaught(
+def explain_uncaught(
     window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Explain, and go on. An error that repeats, say in a timer, gets one dialog at a time."""

@@ -42,7 +42,7 @@ class GalleryMenu(QMenu):
         self._window, self._workspace, self._gallery = window, workspace, workspace.gallery
         self.addAction("&New…", QKeySequence.StandardKey.New, self._new)
         self.addAction("&Open…", QKeySequence.StandardKey.Open, self._open)
-        recent = self.addMenu("Open &recent")
+        self.recent = recent = self.addMenu("Open &recent")
         for path in recent_galleries():
             if path != self._gallery.path.absolute():
                 recent.addAction(

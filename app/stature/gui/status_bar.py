@@ -47,6 +47,7 @@ class StatusBar(QStatusBar):
         self._fade = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._fade.timeout.connect(self.news.clear)
         workspace.announced.connect(self._announce)
+        workspace.live.status_changed.connect(self._show_source)
         workspace.jobs.changed.connect(self._show_work)
         for signal in (
             workspace.gallery_changed,
@@ -59,6 +60,14 @@ class StatusBar(QStatusBar):
     def _announce(self, text: str) -> None:
         self.news.setText(text)
         self._fade.start()
+
+    def _show_source(self) -> None:
+        live = self._workspace.live
+        words, tone = live.status
+        title = shorten(live.session.source.title, 28) if live.session else "Source"
+        self.source.say(
+            f"{title}: {words.lower()}" if words else "No source", "" if tone == "good" else tone
+        )
 
     def _show_gallery(self) -> None:
         gallery, overview = self._workspace.gallery, self._workspace.overview

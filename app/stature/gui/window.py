@@ -84,14 +84,17 @@ class MainWindow(QMainWindow):
         self.sidebar.theme_toggled.connect(self._toggle_theme)
         workspace.page_requested.connect(self.show_page)
         workspace.person_requested.connect(self._show_person)
+        workspace.enrolment_requested.connect(self._enrol_track)
         workspace.jobs.failed.connect(self._complain)
         if workspace.samples:
+            workspace.live.start("simulator")
             self.show_page("Identify")
         else:
             remember_gallery(workspace.gallery.path)
             last = str(QSettings().value("page"))
             known = last if last in self.sidebar.buttons else "Identify"
-            self.show_page(known if workspace.overview.people else "Enrol")
+            overview = workspace.overview
+            self.show_page(known if overview.people and not overview.has_take else "Enrol")
 
     def _switch_to(self, gallery: Gallery) -> None:
         self.workspace.close()
@@ -106,6 +109,10 @@ class MainWindow(QMainWindow):
     def _show_person(self, person_id: int, recording_id: int | None) -> None:
         self.show_page("People")
         self.pages.people.reveal(person_id, recording_id)
+
+    def _enrol_track(self, track: int) -> None:
+        self.show_page("Enrol")
+        self.pages.enrol.record_track(track)
 
     def _complain(self, message: str) -> None:
         Notice(self, message)

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from stature.gallery import Gallery
 from stature.gallery.erasure import tidy_up
 from stature.gallery.overview import Overview, load_overview
 from stature.gallery.preferences import change_preferences
 from stature.gui.jobs import Job, Jobs
+from stature.gui.live_link import LiveLink
 from stature.progress import Progress
 from stature.reports.html.document import Report, write_html
 from stature.words import count_of
@@ -32,7 +33,10 @@ class Workspace(QObject):
     results_changed = Signal()
     announced = Signal(str)
     """Something was done that deserves a passing word in the status bar."""
+    closing = Signal()
     page_requested = Signal(str)
+    enrolment_requested = Signal(int)
+    """Enrol the body on this live track."""
     person_requested = Signal(int, object)
     """Show the person with this id, and their recording with this id or None."""
 
@@ -42,12 +46,20 @@ class Workspace(QObject):
         self.samples = samples
         self.jobs = Jobs(self)
         self.overview = load_overview(gallery)
+        self.live = LiveLink(gallery, self)
+        self.gallery_changed.connect(self.live.follow_gallery)
+        self.preferences_changed.connect(self.live.follow_gallery)
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._poll_if_idle)
         self._poll.start()
         self._tidy = QTimer(self, interval=_TIDY_MILLISECONDS)
         self._tidy.timeout.connect(lambda: self.edit(lambda _: tidy_up(gallery)))
         self._tidy.start()
+
+    @property
+    def has_used_sensor(self) -> bool:
+        """Whether pages should open on their live side."""
+        return self.live.session is not None or QSettings().contains("source")
 
     def edit(
         self,
@@ -82,8 +94,8 @@ class Workspace(QObject):
         self.announced.emit("Drawing the report…")
         paint_next()
 
-    def prefer(self, **changes: Any) -> None:
-        self.edit(lambda _: change_preferences(self.gallery, **changes))
+    def prefer(self, then: Callable[[], object] = lambda: None, **changes: Any) -> None:
+        self.edit(lambda _: change_preferences(self.gallery, **changes), lambda _: then())
 
     def refresh(self) -> None:
         # A poll that fails is simply made again; the user's own actions report what is wrong.
@@ -93,6 +105,8 @@ class Workspace(QObject):
         self.jobs.start(job)
 
     def close(self) -> None:
+        self.closing.emit()
+        self.live.close()
         self._poll.stop()
         self._tidy.stop()
         self.jobs.close()

@@ -36,3 +36,8 @@ class Verdict:
     score: float | None = None
     threshold: float | None = None
     rival: int | None = None
+
+    @property
+    def margin(self) -> float | None:
+        """By how much the score clears the threshold; below zero, by how much it falls short."""
+        return None if self.score is None or self.threshold is None else self.score - self.threshold

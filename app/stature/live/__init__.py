@@ -1,0 +1,1 @@
+"""Live identification: a track per body, evidence over time, and guided enrolment."""

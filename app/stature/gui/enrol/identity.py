@@ -43,7 +43,11 @@ class IdentityForm(QWidget):
     @property
     def enrollee(self) -> Enrollee:
         consented_on = date.today() if self.consent.isChecked() else None
-        return Enrollee(tidy_name(self.name.text()), consented_on=consented_on)
+        return Enrollee(
+            tidy_name(self.name.text()),
+            consented_on=consented_on,
+            keeps_faces=self.faces.isChecked(),
+        )
 
     def clear(self) -> None:
         """One person's consent must never carry over to the next."""

@@ -3,17 +3,32 @@
 from pathlib import Path
 
 from stature.gui.enrol.from_files import FileEnrolment
+from stature.gui.enrol.guided import GuidedEnrolment
 from stature.gui.page import Page
-from stature.gui.widgets.layouts import STRETCH
+from stature.gui.widgets.controls import Switch
+from stature.gui.widgets.layouts import STRETCH, stack
 from stature.gui.workspace import Workspace
+
+_RECORD, _FILES = range(2)
 
 
 class EnrolPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.files = FileEnrolment(workspace)
-        self.lay_out("Enrol", self.files, STRETCH)
+        self.guided, self.files = GuidedEnrolment(workspace), FileEnrolment(workspace)
+        self.view = Switch(["Record a walk", "From files"])
+        body = stack(self.guided, self.files)
+        self.lay_out("Enrol", body, self.view, STRETCH)
+        self.view.switched.connect(body.setCurrentIndex)
+        self.view.switch_to(_RECORD if workspace.has_used_sensor else _FILES)
+        self.guided.take_recovered.connect(lambda: self.view.switch_to(_RECORD))
 
     def take_files(self, paths: list[Path]) -> bool:
+        self.view.switch_to(_FILES)
         self.files.add(paths)
         return True
+
+    def record_track(self, track: int) -> None:
+        self.view.switch_to(_RECORD)
+        self.guided.point_at(track)
+        self.guided.identity.name.setFocus()

@@ -42,7 +42,7 @@ class FileIdentification(QWidget):
         self._paths: Sequence[Path] = ()
         self.player = Player()
         self.verdict, self.candidates = VerdictLabel(), CandidateBars()
-        self.evidence = PlotView("The leading candidates' scores in each stretch of the recording.")
+        self.evidence = PlotView("What the method saw in the leading candidates.")
         self.claim = Picker[Person | None](
             tip="Ask who it is, or only check that it is one particular person", letters=22
         )
@@ -152,8 +152,9 @@ class FileIdentification(QWidget):
         if isinstance(reply, Answer):
             found, recording = reply.identification, reply.recording
             self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
+            self.player.show_weights(found.weights_in)
             self.verdict.show_verdict(found)
-            self.candidates.show_candidates(found)
+            self.candidates.show_candidates(found, found.person)
             self.evidence.draw(
                 lambda canvas: draw_scores_over_time(canvas, found.candidates, recording.seconds)
             )

@@ -6,17 +6,19 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from stature.errors import StatureError
-from stature.gallery.models import ModelStatus, State, overall_state, train
+from stature.gallery.models import ModelStatus, State, current_model, overall_state, train
 from stature.gallery.preferences import Recipe
 from stature.gui.jobs import Job
 from stature.gui.models.settings_form import SettingsForm
 from stature.gui.widgets.controls import Button
-from stature.gui.widgets.layouts import STRETCH, card, column, panel, row
+from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
 from stature.gui.widgets.plot_view import PlotView
 from stature.gui.widgets.text import label, paragraph
 from stature.gui.workspace import Workspace
-from stature.identifiers import METHODS
+from stature.identifiers import METHODS, Model
+from stature.identifiers.fusion import Fusion, FusionModel
 from stature.progress import Step
+from stature.reports.plots.body import draw_link_correlation
 from stature.reports.plots.evaluation import draw_training_curve
 from stature.words import sentence
 
@@ -44,9 +46,9 @@ class MethodPanel(QWidget):
                 "On training examples, so it flatters. Compare gives the real figure."
             ),
         }
-        self.curves["loss"].say("Methods that learn in steps show their loss and accuracy here.")
-        self.curves["accuracy"].hide()
-        self.plots = column(*self.curves.values(), spacing=0)
+        self.learned = PlotView("Links that repeat what the others say get less weight.")
+        self._plots = stack(self.learned, panel(column(*self.curves.values(), spacing=0)))
+        self.learned.say("Networks show their loss and accuracy here while they train.")
 
         settings = panel(
             column(
@@ -67,7 +69,10 @@ class MethodPanel(QWidget):
         self.setLayout(
             column(
                 card(
-                    heading, self.state, (row(settings, (self.plots, 1), spacing=16), 1), spacing=12
+                    heading,
+                    self.state,
+                    (row(settings, (self._plots, 1), spacing=16), 1),
+                    spacing=12,
                 )
             )
         )
@@ -81,6 +86,23 @@ class MethodPanel(QWidget):
         if statuses and statuses[0].recipe != self._stored_recipe:
             self._stored_recipe = statuses[0].recipe
             self.form.show_recipe(self._stored_recipe)
+        if isinstance(self._stored_recipe.identifier, Fusion):
+            self._load_correlation([each for each in statuses if each.state is State.READY])
+
+    def _load_correlation(self, ready: Sequence[ModelStatus]) -> None:
+        def draw(model: Model) -> None:
+            assert isinstance(model, FusionModel)
+            self.learned.draw(
+                partial(draw_link_correlation, correlation=model.correlation, weights=model.weights)
+            )
+
+        if ready:
+            work = partial(current_model, self._workspace.gallery, self._method, ready[0].skeleton)
+            self._workspace.jobs.start(Job(work, draw, slot=self))
+        else:
+            self.learned.say(
+                "Train it to see how the body's links correlate, and the weights that follow."
+            )
 
     def _train_or_stop(self) -> None:
         if self._job:
@@ -93,7 +115,7 @@ class MethodPanel(QWidget):
             return
         self.problem.hide()
         self.steps = []
-        self.train_button.setText("Stop")
+        self.train_button.set_title("Stop")
         self._job = self._workspace.jobs.start(
             Job(
                 partial(train, self._workspace.gallery, recipe),
@@ -108,11 +130,11 @@ class MethodPanel(QWidget):
         if step.metrics.keys() >= self.curves.keys():
             # Each of the gallery's layouts has a run of its own.
             self.steps = [*(each for each in self.steps if each.done < step.done), step]
+            self._plots.setCurrentIndex(1)
             for metric, plot in self.curves.items():
-                plot.show()
                 plot.draw(partial(draw_training_curve, steps=self.steps, metric=metric))
 
     def _end(self) -> None:
         self._job = None
-        self.train_button.setText("Train")
+        self.train_button.set_title("Train")
         self._workspace.refresh()

@@ -19,6 +19,7 @@ from stature.gallery.recordings import (
 from stature.gui.jobs import Job
 from stature.gui.people.analysis import Analysis, Study
 from stature.gui.people.editor import PersonEditor
+from stature.gui.people.faces import FacesPanel
 from stature.gui.widgets.controls import Button, Picker, menu_button
 from stature.gui.widgets.dialogs import choose_folder, confirm_loss
 from stature.gui.widgets.empty import EmptyState
@@ -40,6 +41,8 @@ class PersonDetails(QWidget):
         self.name, self.facts = ShrinkingLabel(role="verdict"), ShrinkingLabel(role="muted")
         self.player = Player()
         self.analysis = Analysis(self.player)
+        self.faces = FacesPanel(workspace)
+        self.analysis.addTab(self.faces, "Faces")
         self.recordings = Picker[StoredRecording](tip="Which recording to show", letters=12)
         self.recordings.picked.connect(self._load_recording)
 
@@ -85,6 +88,7 @@ class PersonDetails(QWidget):
             else "No consent on record"
         )
         amount = f"{count_of(profile.recordings, 'recording')}, {profile.seconds:.0f} s"
+        self.faces.show_profile(profile)
         self.name.setText(profile.person.label)
         self.facts.setText(
             "  ·  ".join(filter(None, [amount, consent, " ".join(profile.notes.split())]))

@@ -1,6 +1,7 @@
 """The People page."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
@@ -68,6 +69,12 @@ class PeoplePage(Page):
         self.workspace.jobs.start(
             Job(lambda _: list_profiles(self.workspace.gallery), self._list, slot=self)
         )
+
+    def take_files(self, paths: list[Path]) -> bool:
+        takes_photos = self.details.faces.isVisible()
+        if takes_photos:
+            self.details.faces.add(paths)
+        return takes_photos
 
     def reveal(self, person_id: int, recording_id: int | None = None) -> None:
         self._shown_id, self._wanted_recording = person_id, recording_id

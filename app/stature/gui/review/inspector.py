@@ -97,7 +97,7 @@ class ResultInspector(QWidget):
     def _show_identification(self, found: Identification) -> None:
         self.verdict.show_verdict(found)
         self.method.say(found.method)
-        self.candidates.show_candidates(found)
+        self.candidates.show_candidates(found, found.person)
         self.evidence.draw(partial(draw_method_evidence, candidates=found.candidates))
         self.figures.setText("  ·  ".join(f"{name} {text}" for name, text in found.figures.items()))
 

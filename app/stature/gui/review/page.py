@@ -60,7 +60,7 @@ class ReviewPage(Page):
             "Add to a person…", self._add_probe, tip="Enrol this probe", key="A"
         )
         rerun = menu_button("Rerun with…", {name: partial(self._rerun, name) for name in METHODS})
-        more = menu_button(
+        self.more_button = menu_button(
             "",
             {
                 "Undo the review\tU": self._undo,
@@ -77,7 +77,7 @@ class ReviewPage(Page):
             STRETCH,
             self.add_button,
             rerun,
-            more,
+            self.more_button,
         )
 
         self.table.setFixedWidth(350)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from stature.gallery.people import Person
 from stature.gallery.recognition import Candidate, Identification
 from stature.gui.theme import THEME
-from stature.gui.widgets.layouts import column
+from stature.gui.widgets.layouts import STRETCH, column
 from stature.gui.widgets.text import DECISION_TONES, ShrinkingLabel, paragraph, tooltip
 
 _ROW_PIXELS = 30
@@ -29,9 +29,10 @@ class CandidateBars(QWidget):
             )
         )
 
-    def show_candidates(self, found: Identification | None) -> None:
+    def show_candidates(self, found: Identification | None, named: Person | None = None) -> None:
+        """`named` is the person whose name is shown, if anyone's is."""
         self.candidates = found.candidates[: self._rows] if found else ()
-        self._named = found.person if found else None
+        self._named = named
         self.setAccessibleName(
             "; ".join(f"{c.person.label} {c.score:.0%}" for c in self.candidates)
         )
@@ -65,7 +66,8 @@ class VerdictLabel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self.reason = ShrinkingLabel(role="verdict"), paragraph()
-        self.setLayout(column(self.headline, self.reason, spacing=2))
+        self.setLayout(column(self.headline, self.reason, STRETCH, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def show_verdict(self, found: Identification) -> None:
         self.headline.say(found.headline, DECISION_TONES[found.decision])

@@ -55,6 +55,12 @@ class Button(QPushButton):
             self._paint_icon()
             THEME.changed.connect(self._paint_icon)
 
+    def set_title(self, text: str) -> None:
+        """`setText`, except that the button keeps its key."""
+        key = self.shortcut()
+        self.setText(text)
+        self.setShortcut(key)
+
     def set_icon(self, name: str) -> None:
         self._icon = name
         self._paint_icon()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from stature.gui.theme import THEME
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import STRETCH, column, row
-from stature.gui.widgets.text import ShrinkingLabel
+from stature.gui.widgets.text import ShrinkingLabel, label
 from stature.reports.stage import Camera, Scene, StagePainter, View
 
 _DEGREES_PER_PIXEL = 0.4
@@ -51,7 +51,15 @@ class StageView(QWidget):
             for view, title in _VIEW_TITLES.items()
             if view_buttons
         ]
-        self.setLayout(column(row(4, (self.caption, 1), *buttons, spacing=3), STRETCH, margins=8))
+        self.banner = label(role="banner")
+        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.banner.hide()
+        top = row(4, (self.caption, 1), *buttons, spacing=3)
+        self.setLayout(column(top, STRETCH, row(STRETCH, self.banner, STRETCH), 20, margins=8))
+
+    def announce(self, text: str, tone: str = "") -> None:
+        """Show a few words, large enough for the person in front of the sensor."""
+        self.banner.say(text, tone)
 
     def show_scene(self, scene: Scene) -> None:
         self.scene = scene

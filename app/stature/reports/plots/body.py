@@ -4,6 +4,7 @@ import numpy as np
 
 from stature.arrays import Floats
 from stature.features.gait_cycles import GaitCycles
+from stature.features.links import LINK_NAMES
 from stature.features.measures import LIMBS, MEASURE_NAMES
 from stature.reports.colours import translucent
 from stature.reports.plots.canvas import Canvas
@@ -66,3 +67,20 @@ def draw_gait(canvas: Canvas, cycles: GaitCycles) -> None:
         cycles.times[peaks], cycles.ankle_distance[peaks], canvas.colours.accent_text, "Step"
     )
     canvas.limit((0, max(float(cycles.times[-1]), 0.1)), (0, top))
+
+
+def draw_link_correlation(canvas: Canvas, correlation: Floats, weights: Floats) -> None:
+    """How the 14 links' lengths go together over people, (14, 14), and the weights that follow."""
+    canvas.describe("Correlation between links, and each one's weight", grid="")
+    rows = zip(LINK_NAMES, weights, strict=True)
+    canvas.name_rows(
+        [
+            f"{name.capitalize()} {weight:.1%}  {row:>2}"
+            for row, (name, weight) in enumerate(rows, 1)
+        ]
+    )
+    canvas.name_ticks("bottom", [str(column + 1) for column in range(len(LINK_NAMES))])
+    together, opposed = canvas.colours.accent, canvas.colours.bad
+    canvas.heat_map(np.abs(correlation).clip(0, 1), np.where(correlation >= 0, together, opposed))
+    canvas.dots([], [], together, "Long together", symbol="s")
+    canvas.dots([], [], opposed, "One long, one short", symbol="s")

@@ -12,12 +12,12 @@ _CURVES = 3
 
 
 def draw_scores_over_time(canvas: Canvas, candidates: Sequence[Candidate], seconds: float) -> None:
-    """The leading candidates' scores in each window of a recording."""
+    """The leading candidates' scores in each window; without windows, the method's figures."""
     windowed = [
         (each.person, each.windows) for each in candidates[:_CURVES] if each.windows is not None
     ]
     if not windowed:
-        canvas.say("This method judges the recording as a whole.")
+        draw_method_evidence(canvas, candidates, most=2)
         return
     canvas.describe("Score over time", "Seconds")
     for rank, (person, scores) in enumerate(windowed):
@@ -28,18 +28,19 @@ def draw_scores_over_time(canvas: Canvas, candidates: Sequence[Candidate], secon
     canvas.limit((0, seconds), (-0.06, 1.06))
 
 
-def draw_method_evidence(canvas: Canvas, candidates: Sequence[Candidate]) -> None:
-    """Each figure that the method gives for the leading candidates, side by side."""
-    shown = candidates[:5]
-    names = list(shown[0].evidence) if shown else []
-    if not names:
+def draw_method_evidence(canvas: Canvas, candidates: Sequence[Candidate], most: int = 4) -> None:
+    """The method's figures for the leading candidates. Shares stand beside the score they make."""
+    shown = candidates[:most]
+    if not shown or not shown[0].evidence:
         canvas.say("This method gives no figures beyond its scores.")
         return
+    figures = {name: [each.evidence[name] for each in shown] for name in shown[0].evidence}
+    if all(0 <= value <= 1 for values in figures.values() for value in values):
+        figures["together"] = [each.score for each in shown]
     canvas.describe()
-    width = 0.8 / len(names)
-    for turn, name in enumerate(names):
+    width = 0.8 / len(figures)
+    for turn, (name, heights) in enumerate(figures.items()):
         x = np.arange(len(shown)) + (turn + 0.5) * width - 0.4
-        heights = [each.evidence[name] for each in shown]
         title = name.replace("_", " ").capitalize()
         canvas.bars(canvas.colours.of_series(turn), title, x=x, height=heights, width=0.9 * width)
     canvas.name_ticks("bottom", [shorten(each.person.label) for each in shown])

@@ -1,0 +1,130 @@
+"""`stature live` and `stature send`."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stature.cli import options
+from stature.cli.output import Output, complain, person_fields
+from stature.gallery.recognition import Recogniser
+from stature.live.matchers import MatcherSupply
+from stature.live.room import Change
+from stature.live.session import LiveSession
+from stature.sensors import DIALECTS, Address, Replay, Source, State, open_source, send_frames
+
+_WATCH_SECONDS = 0.25
+
+Loop = Annotated[bool, typer.Option("--loop", help="Start a replay again when it ends.")]
+
+
+def live(
+    context: typer.Context,
+    source: Annotated[
+        str,
+        typer.Option(
+            metavar="SOURCE", help="replay:PATH, simulator, osc://HOST:PORT, kinect2 or azure."
+        ),
+    ],
+    method: options.Method = None,
+    strictness: options.StrictnessOption = None,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="Play a replay as fast as it is read.")
+    ] = False,
+    loop: Loop = False,
+    as_json: options.Json = False,
+) -> None:
+    """Identify whoever is in view, until a replay ends or you press Ctrl-C."""
+    gallery = options.gallery_of(context)
+    faces = Recogniser(gallery, method).uses_faces
+    opened = open_source(source, faces=faces, paced=not fast, loop=loop)
+    # A replay can wait for its model, and then gives the same answers every time.
+    matchers = MatcherSupply(
+        gallery, method, strictness, patient=fast or isinstance(opened, Replay)
+    )
+    with Output(as_json) as output:
+        session = LiveSession(
+            gallery, opened, matchers, lambda change: show_change(output, change, opened)
+        )
+        watch(session)
+        _report_losses(output, opened)
+
+
+def send(
+    path: Annotated[
+        Path, typer.Argument(help="A recording, or a folder or zip of them.", readable=False)
+    ],
+    to: Annotated[str, typer.Option(metavar="osc://HOST:PORT", help="Where Stature listens.")],
+    dialect: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help=f"{', '.join(DIALECTS)}; by default, as fits the layout."
+        ),
+    ] = None,
+    loop: Loop = False,
+) -> None:
+    """Play recordings over the network as a sensor's bridge would, to test a set-up."""
+    address = Address.parse(to)
+    with Output() as output, Replay.of_path(path, loop=loop) as replay:
+        with suppress(KeyboardInterrupt):
+            send_frames(replay, address, dialect=dialect, progress=output.progress)
+        _report_losses(output, replay)
+
+
+def show_change(output: Output, change: Change, source: Source) -> None:
+    fields = {
+        "time": round(change.time, 2),
+        "track": change.track,
+        "body": change.body_id,
+        "seconds": round(change.seconds, 2),
+        "decision": change.decision,
+        **person_fields(change.person),
+        "simulated": source.simulated,
+    }
+    label = change.person.label if change.person else change.decision
+    output.row(
+        fields,
+        f"{change.time:7.1f} s  track {change.track}: {label} (after {change.seconds:.1f} s)",
+    )
+
+
+def watch(session: LiveSession) -> None:
+    """Run the session, and say on stderr whatever keeps it from working."""
+    said: set[str] = set()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(session.run)
+        try:
+            with suppress(KeyboardInterrupt):
+                while not running.done():
+                    wait([running], _WATCH_SECONDS)
+                    troubles = _troubles(session)
+                    for trouble in troubles - said:
+                        complain(trouble)
+                    said = troubles
+        finally:
+            session.stop()
+        running.result()
+    if session.log_error:
+        raise session.log_error
+
+
+def _troubles(session: LiveSession) -> set[str]:
+    status = session.source.status
+    troubles = {session.matchers.note, *(each.obstacle for each in session.sightings)}
+    if status.state is State.STALLED:
+        troubles.add("the source has stalled: nothing is arriving")
+    elif status.state is State.RECONNECTING:
+        troubles.add(f"reconnecting: {status.reason}")
+    return troubles - {""}
+
+
+def _report_losses(output: Output, source: Source) -> None:
+    for error in source.skipped:
+        output.bad_file(error)
+    if source.dropped:
+        complain(
+            "dropped "
+            + ", ".join(f"{count:,} ({cause})" for cause, count in source.dropped.items())
+        )

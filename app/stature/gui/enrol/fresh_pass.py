@@ -1,0 +1,74 @@
+"""After saving: is the person recognised from a walk that was not enrolled?"""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from stature.gallery.people import Person
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.layouts import STRETCH, column
+from stature.gui.widgets.live_stage import LiveStage
+from stature.gui.widgets.text import paragraph
+from stature.gui.workspace import Workspace
+
+_PATIENCE_SECONDS = 10.0
+
+
+class FreshPass(QWidget):
+    done = Signal()
+    another_requested = Signal(object)
+    """The `Person` to record again."""
+
+    def __init__(self, workspace: Workspace, stage: LiveStage) -> None:
+        super().__init__()
+        self._live, self._stage = workspace.live, stage
+        self._person: Person | None = None
+        self._stale_tracks: set[int] = set()
+        self.is_recognised = False
+        self.heading, self.text, self.advice = (
+            paragraph(role="heading"),
+            paragraph(),
+            paragraph(role="notice"),
+        )
+        self.done_button = Button("Next person", self.done.emit, role="primary", key="Ctrl+Return")
+        self.another_button = Button(
+            "Record another walk", lambda: self.another_requested.emit(self._person)
+        )
+        self.setLayout(
+            column(
+                self.heading,
+                self.text,
+                self.advice,
+                STRETCH,
+                self.another_button,
+                self.done_button,
+                spacing=12,
+            )
+        )
+        self._live.ticked.connect(self._watch)
+
+    def begin(self, person: Person) -> None:
+        self._person, self.is_recognised = person, False
+        # Frames from before now may be the very ones that were enrolled.
+        self._stale_tracks = {each.track for each in self._live.sightings}
+        if self._live.session:
+            self._live.session.start_afresh()
+        self.heading.say(f"{person.label} is saved")
+        self.text.say("Ask them to walk once more, to check that they are recognised.")
+        self.advice.hide()
+        self._stage.announce("Walk once more")
+
+    def _watch(self) -> None:
+        if self._person is None or self.is_recognised or not self.isVisible():
+            return
+        fresh = [each for each in self._live.sightings if each.track not in self._stale_tracks]
+        named = next(
+            (each for each in fresh if each.person and each.person.id == self._person.id), None
+        )
+        if named:
+            self.is_recognised = True
+            self.heading.say(f"{self._person.label} is recognised", "good")
+            self.text.say(f"It took {named.seconds:.1f} s of a new walk.")
+            self._stage.announce("Recognised", "good")
+        elif any(each.seconds > _PATIENCE_SECONDS and not each.person for each in fresh):
+            self.heading.say(f"{self._person.label} is not recognised yet", "caution")
+            self.text.say("They are saved. Let them keep walking, or record another walk to help.")

@@ -1,0 +1,134 @@
+"""Counting down, and recording one person with advice as they walk."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from stature.errors import InsufficientDataError
+from stature.gallery.enrolment import Enrollee
+from stature.gui.enrol.meters import CoverageMeters
+from stature.gui.jobs import Job
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.layouts import STRETCH, column, row
+from stature.gui.widgets.live_stage import LiveStage
+from stature.gui.widgets.text import ShrinkingLabel, paragraph
+from stature.gui.workspace import Workspace
+from stature.live.coaching import Coverage
+from stature.live.take import Take
+from stature.skeleton.quality import SHORTEST_ENROLMENT_SECONDS
+from stature.words import sentence
+
+COUNTDOWN_SECONDS = 3
+
+
+class Recorder(QWidget):
+    recorded = Signal(object)
+    """An `UnfinishedTake`."""
+    stopped = Signal(str)
+    """Nothing was recorded, with the reason unless the operator cancelled."""
+
+    def __init__(self, workspace: Workspace, stage: LiveStage) -> None:
+        super().__init__()
+        self._workspace, self._live, self._stage = workspace, workspace.live, stage
+        self._enrollee: Enrollee | None = None
+        self._count = 0
+        self.take: Take | None = None
+        self.countdown = QTimer(self, interval=1000)
+        self.heading, self.meters, self.problem = (
+            ShrinkingLabel(role="heading"),
+            CoverageMeters(),
+            paragraph(),
+        )
+        self.finish_button = Button("Finish", self._finish, role="primary", key="Ctrl+Return")
+        self.cancel_button = Button("Cancel", self._cancel, key="Esc")
+        buttons = row(self.cancel_button, (self.finish_button, 1))
+        self.setLayout(
+            column(self.heading, self.meters, self.problem, STRETCH, buttons, spacing=12)
+        )
+        self.countdown.timeout.connect(self._count_down)
+        self._live.ticked.connect(self._follow)
+        self._live.status_changed.connect(self._follow)
+        stage.picked.connect(self._go_on_with)
+        workspace.closing.connect(self._keep_for_later)
+
+    def begin(self, enrollee: Enrollee) -> None:
+        self._enrollee, self._count = enrollee, COUNTDOWN_SECONDS + 1
+        self.heading.setText(f"Recording {enrollee.name}")
+        self.meters.show_coverage(Coverage())
+        self.finish_button.setEnabled(False)
+        self.setEnabled(True)
+        self.countdown.start()
+        self._count_down()
+
+    def _count_down(self) -> None:
+        self._count -= 1
+        if self._count:
+            self._stage.announce(str(self._count))
+        else:
+            self.countdown.stop()
+            self._follow()
+
+    def _follow(self) -> None:
+        if self._enrollee is None or self._count:
+            return
+        if self.take is None:
+            self._start_take(self._enrollee)
+            return
+        take, coverage = self.take, self.take.coverage
+        self._stage.selected = take.track_id
+        self.meters.show_coverage(coverage)
+        self.problem.say(sentence(take.problem or ""), "bad")
+        self.finish_button.setEnabled(coverage.seconds >= SHORTEST_ENROLMENT_SECONDS)
+        if coverage.is_enough or take.is_full:
+            self._finish()
+        elif not any(each.track == take.track_id for each in self._live.sightings):
+            lost = (
+                "Lost them: click them to go on"
+                if self._live.sightings
+                else "Waiting for them to come back"
+            )
+            self._stage.announce(lost, "caution")
+        else:
+            self._stage.announce(coverage.advice, "caution" if coverage.advice.is_problem else "")
+
+    def _start_take(self, enrollee: Enrollee) -> None:
+        in_view = [each.track for each in self._live.sightings]
+        if self._stage.selected in in_view or (len(in_view) == 1 and self._stage.selected is None):
+            self.take = Take(self._workspace.gallery, enrollee, self._stage.selected or in_view[0])
+            self._live.record(self.take)
+        else:
+            self._stage.announce("Click the person to record" if in_view else "Step into view")
+
+    def _go_on_with(self, track: int) -> None:
+        """A click may resume a take, but a stray one must not switch it to someone else."""
+        if self.take and not any(each.track == self.take.track_id for each in self._live.sightings):
+            self.take.track_id = track
+
+    def _release(self) -> Take | None:
+        take, self.take, self._enrollee = self.take, None, None
+        self.countdown.stop()
+        self._live.record(None)
+        self._stage.announce("")
+        self.setEnabled(False)
+        return take
+
+    def _finish(self) -> None:
+        if take := self._release():
+            self._workspace.jobs.start(
+                Job(
+                    lambda _: take.finish(),
+                    self.recorded.emit,
+                    failed=lambda error: self.stopped.emit(sentence(error)),
+                )
+            )
+
+    def _cancel(self) -> None:
+        if take := self._release():
+            self._workspace.edit(lambda _: take.abandon())
+        self.stopped.emit("")
+
+    def _keep_for_later(self) -> None:
+        if take := self._release():
+            with suppress(InsufficientDataError):
+                take.finish()

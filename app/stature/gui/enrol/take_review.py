@@ -1,0 +1,142 @@
+"""Looking a take over, trimming it, and saving it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSlider, QWidget
+
+from stature.gallery.takes import UnfinishedTake, discard_take, save_take, take_warning
+from stature.gui.enrol.meters import CoverageMeters
+from stature.gui.enrol.namesakes import settle_namesakes
+from stature.gui.jobs import Job
+from stature.gui.widgets.controls import Button
+from stature.gui.widgets.dialogs import ask
+from stature.gui.widgets.layouts import STRETCH, column, form, panel, row
+from stature.gui.widgets.player import Player
+from stature.gui.widgets.text import ShrinkingLabel, label, paragraph
+from stature.gui.workspace import Workspace
+from stature.live.coaching import assess
+from stature.reports.stage import Playback
+from stature.skeleton.quality import enrolment_obstacle
+from stature.words import sentence
+
+
+class TakeReview(QWidget):
+    """This is the side panel; `viewer` goes where the live stage was."""
+
+    saved = Signal(object)
+    """The `Outcome`."""
+    retake_requested = Signal(object)
+    """The `Enrollee`."""
+    discarded = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._gallery = workspace, workspace.gallery
+        self._take: UnfinishedTake | None = None
+        self._recovered = False
+        self.heading, self.meters, self.remark = (
+            ShrinkingLabel(role="heading"),
+            CoverageMeters(),
+            paragraph(),
+        )
+        self.player = Player()
+        self.first, self.last = (
+            QSlider(Qt.Orientation.Horizontal),
+            QSlider(Qt.Orientation.Horizontal),
+        )
+        trimming = form([(label("Start at"), self.first), (label("End at"), self.last)])
+        self.viewer = panel(column((self.player, 1), trimming))
+        self.save_button = Button("Save", self._check, role="primary", key="Ctrl+Return")
+        self.retake_button = Button("Retake", self._retake, icon="refresh")
+        self.discard_button = Button("Discard", self._discard, role="danger")
+        others = row(self.discard_button, (self.retake_button, 1))
+        self.setLayout(
+            column(
+                self.heading,
+                self.meters,
+                self.remark,
+                STRETCH,
+                others,
+                self.save_button,
+                spacing=12,
+            )
+        )
+        for slider in (self.first, self.last):
+            slider.valueChanged.connect(partial(self._trim, slider))
+
+    @property
+    def take(self) -> UnfinishedTake:
+        """The take as trimmed."""
+        assert self._take is not None
+        frames = slice(self.first.value(), self.last.value() + 1)
+        return replace(self._take, recording=self._take.recording.take(frames))
+
+    def show_take(self, take: UnfinishedTake, *, recovered: bool = False) -> None:
+        self._take, self._recovered = None, recovered
+        for slider, frame in ((self.first, 0), (self.last, len(take.recording) - 1)):
+            slider.setRange(0, len(take.recording) - 1)
+            slider.setValue(frame)
+        self._take = take
+        self.heading.setText(f"Is this all {take.enrollee.name}?")
+        self.setEnabled(True)
+        self._show_trimmed()
+        self.player.set_playing(True)
+
+    def _trim(self, moved: QSlider, frame: int) -> None:
+        if self._take:
+            self.first.setValue(min(self.first.value(), frame))
+            self.last.setValue(max(self.last.value(), frame))
+            self.player.set_playing(False)
+            self._show_trimmed()
+            self.player.seek(0 if moved is self.first else math.inf)
+
+    def _show_trimmed(self) -> None:
+        recording = self.take.recording
+        coverage, obstacle = assess(recording), enrolment_obstacle(recording)
+        self.player.load(Playback(recording))
+        self.meters.show_coverage(coverage)
+        self.save_button.setEnabled(obstacle is None)
+        remarks = [
+            "This take was recovered after an interruption." * self._recovered,
+            "Trim away anything that is not their usual walk.",
+            "A fuller take would make them easier to recognise." * (not coverage.is_enough),
+        ]
+        self.remark.say(
+            sentence(obstacle or " ".join(filter(None, remarks))), "bad" if obstacle else ""
+        )
+
+    def _check(self) -> None:
+        take = self.take
+        if self._recovered:  # who was meant was never stored, unless they were enrolled
+            settled = settle_namesakes(self, [take.enrollee], self._workspace.overview.people)
+            if settled is None:
+                return
+            take = replace(take, enrollee=settled[take.enrollee])
+        self.setEnabled(False)
+        work = partial(take_warning, self._gallery, take)
+        self._workspace.jobs.start(
+            Job(work, partial(self._save, take), ended=lambda: self.setEnabled(True))
+        )
+
+    def _save(self, take: UnfinishedTake, warning: str | None) -> None:
+        title = f"Is this really {take.enrollee.name}?"
+        if (
+            warning is None
+            or ask(self.window(), title, sentence(warning), ["Save anyway"], "danger") == 0
+        ):
+            self._workspace.edit(lambda _: save_take(self._gallery, take), self.saved.emit)
+
+    def _retake(self) -> None:
+        self._drop()
+        self.retake_requested.emit(self.take.enrollee)
+
+    def _discard(self) -> None:
+        self._drop(self.discarded.emit)
+
+    def _drop(self, then: Callable[[], object] = lambda: None) -> None:
+        take_id = self.take.id
+        self._workspace.edit(lambda _: discard_take(self._gallery, take_id), lambda _: then())

@@ -1,0 +1,140 @@
+"""Keeping fitted models at hand, so that live identification never waits for training."""
+
+import threading
+from collections.abc import Mapping
+
+from stature.errors import StatureError
+from stature.gallery import Gallery
+from stature.gallery.overview import Overview, load_overview
+from stature.gallery.recognition import Matcher, Recogniser
+from stature.identifiers import DEFAULT_METHOD, Strictness, make_identifier
+from stature.log import report_unexpected
+from stature.progress import Cancelled, Step
+from stature.skeleton import Skeleton
+
+Supplied = Matcher | StatureError
+"""A matcher, or why the gallery cannot give one."""
+
+_POLL_SECONDS = 2.0
+
+
+class MatcherSupply:
+    """Follows the gallery on a thread of its own.
+
+    The default method is ready within moments, and stands in while a slower one is fitted.
+
+    Args:
+        method, strictness: In place of the gallery's preferences.
+        patient: Wait for the chosen method, as a run that is faster than real time must.
+    """
+
+    def __init__(
+        self,
+        gallery: Gallery,
+        method: str | None = None,
+        strictness: Strictness | None = None,
+        *,
+        patient: bool = False,
+    ) -> None:
+        self._gallery, self._strictness, self._patient = gallery, strictness, patient
+        self._method = method and make_identifier(method).name
+        self.note = ""
+        """Why the default method is standing in, if it is."""
+        self._wanted: frozenset[Skeleton] = frozenset()
+        self._supplied: Mapping[Skeleton, Supplied] = {}
+        self._arrived = threading.Condition()
+        self._wake = threading.Event()
+        self._closed = False
+        self._thread = threading.Thread(target=self._follow_gallery, name="matchers", daemon=True)
+        self._thread.start()
+
+    def __call__(self, skeleton: Skeleton) -> Supplied | None:
+        """None until the first matcher for this skeleton is ready."""
+        if skeleton not in self._wanted:
+            self._wanted |= {skeleton}
+            self.refresh()
+        if self._patient:
+            with self._arrived:
+                self._arrived.wait_for(lambda: skeleton in self._supplied or self._closed)
+        return self._supplied.get(skeleton)
+
+    def refresh(self) -> None:
+        """Look at the gallery now, rather than at the next poll."""
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        self._thread.join()
+        self._publish({})
+
+    def _follow_gallery(self) -> None:
+        served = None
+        while not self._closed:
+            self._wake.clear()
+            wanted = self._wanted
+            try:
+                overview = load_overview(self._gallery)
+                state = (wanted, overview.without_results)
+                if state != served:
+                    self._serve(wanted, overview)
+                    served = state
+            except Cancelled:
+                served = None
+            except Exception as error:
+                known = (
+                    error
+                    if isinstance(error, StatureError)
+                    else StatureError(report_unexpected(error))
+                )
+                self._publish(dict.fromkeys(wanted, known))
+                served = None
+            self._wake.wait(_POLL_SECONDS)
+
+    def _serve(self, wanted: frozenset[Skeleton], overview: Overview) -> None:
+        method = self._method or overview.preferences.method
+        stand_ins = self._fit(DEFAULT_METHOD, wanted)
+        if method == DEFAULT_METHOD:
+            self.note = ""
+            self._publish(stand_ins)
+            return
+        if not self._patient and not self._has(method, wanted, overview):
+            self.note = f"Using {DEFAULT_METHOD} until {method} is ready."
+            self._publish(stand_ins)
+        chosen = self._fit(method, wanted)
+        usable = {key: each for key, each in chosen.items() if isinstance(each, Matcher)}
+        obstacles = [
+            each
+            for key, each in chosen.items()
+            if key not in usable and isinstance(stand_ins[key], Matcher)
+        ]
+        self.note = f"Using {DEFAULT_METHOD}, because {obstacles[0]}." if obstacles else ""
+        self._publish(stand_ins | usable)
+
+    def _has(self, method: str, wanted: frozenset[Skeleton], overview: Overview) -> bool:
+        """Whether the matchers in use can go on: the right method, and the right people."""
+        return all(
+            isinstance(matcher, Matcher)
+            and matcher.method == method
+            and tuple(matcher.people.values()) == overview.people
+            for matcher in map(self._supplied.get, wanted)
+        )
+
+    def _fit(self, method: str, wanted: frozenset[Skeleton]) -> dict[Skeleton, Supplied]:
+        supplied: dict[Skeleton, Supplied] = {}
+        for skeleton in wanted:
+            try:
+                recogniser = Recogniser(self._gallery, method, self._strictness)
+                supplied[skeleton] = recogniser.matcher(skeleton, self._stop_if_woken)
+            except StatureError as error:
+                supplied[skeleton] = error
+        return supplied
+
+    def _stop_if_woken(self, step: Step) -> None:
+        if self._wake.is_set():
+            raise Cancelled
+
+    def _publish(self, supplied: Mapping[Skeleton, Supplied]) -> None:
+        with self._arrived:
+            self._supplied = supplied
+            self._arrived.notify_all()

@@ -1,0 +1,139 @@
+"""Everyone in view, and their labels."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from stature.errors import InsufficientDataError
+from stature.gallery.people import Person
+from stature.gallery.recognition import Identification, Matcher
+from stature.identifiers import Decision
+from stature.live.matchers import Supplied
+from stature.live.tracks import Track, Tracker
+from stature.live.visit import LOOK_EVERY_SECONDS, Visit, strength
+from stature.sensors import Frame
+from stature.skeleton import Recording, Skeleton
+from stature.skeleton.quality import ESSENTIAL_JOINTS
+
+
+@dataclass(frozen=True)
+class Change:
+    """A track's new label. `time` is on the source's clock, and `seconds` into the visit."""
+
+    time: float
+    track: int
+    body_id: str
+    seconds: float
+    decision: Decision
+    person: Person | None
+
+
+@dataclass(frozen=True)
+class EndedVisit:
+    identification: Identification
+    clip: Recording
+
+
+class Room:
+    """Frames in; changes of label and ended visits out. It has no threads and no clock."""
+
+    def __init__(
+        self,
+        matcher_for: Callable[[Skeleton], Supplied | None],
+        changed: Callable[[Change], object],
+        ended: Callable[[EndedVisit], object],
+    ) -> None:
+        self._matcher_for, self._changed, self._ended = matcher_for, changed, ended
+        self._tracker = Tracker()
+        self._visits: dict[Track, Visit] = {}
+
+    @property
+    def visits(self) -> list[Visit]:
+        return list(self._visits.values())
+
+    def observe(self, frame: Frame) -> None:
+        self._tracker.update(frame)
+        self._follow_tracks()
+        due = [visit for visit in self.visits if visit.next_look <= visit.track.last_seen]
+        if due:
+            # One look a frame spreads the work; six bodies still get theirs in time at 30 Hz.
+            self._look(min(due, key=lambda visit: visit.next_look))
+
+    def clear(self) -> None:
+        """End every visit. Whoever is still in view starts afresh."""
+        for track in self._tracker.tracks:
+            self._tracker.end(track)
+        self._follow_tracks()
+
+    def _follow_tracks(self) -> None:
+        before = self._visits
+        self._visits = {track: before.get(track) or Visit(track) for track in self._tracker.tracks}
+        for track, visit in before.items():
+            if track not in self._visits:
+                self._conclude(visit)
+
+    def _look(self, visit: Visit) -> None:
+        visit.next_look = visit.track.last_seen + LOOK_EVERY_SECONDS
+        label = (visit.decision, visit.person)
+        try:
+            recording = visit.track.footage.recording()
+            recording.require(ESSENTIAL_JOINTS)
+        except InsufficientDataError as error:
+            visit.obstacle = str(error)
+            return
+        matcher = self._matcher_for(recording.skeleton)
+        if matcher is None:
+            return
+        if not isinstance(matcher, Matcher):
+            visit.forget(str(matcher))
+        else:
+            if visit.person and matcher.people.get(visit.person.id) != visit.person:
+                visit.forget()  # erased, merged or renamed meanwhile
+            visit.look(recording, matcher)
+            if visit.has_changed_hands:
+                self._tracker.end(visit.track)
+                self._follow_tracks()
+                return
+            if visit.earned and not visit.named:
+                self._award(visit, visit.earned)
+        if (visit.decision, visit.person) != label:
+            self._announce(visit)
+
+    def _award(self, visit: Visit, found: Identification) -> None:
+        """A name is on one body at most: the one that has shown the stronger evidence for it."""
+        holder = next((each for each in self.visits if each.person == found.person), None)
+        if holder and holder.named:
+            if strength(found) <= strength(holder.named):
+                visit.lose_name()
+                return
+            holder.lose_name()
+            self._announce(holder)
+        visit.name(found)
+
+    def _conclude(self, visit: Visit) -> None:
+        found = visit.named or visit.latest
+        if found is None:
+            return
+        if not visit.named:
+            if found.person:
+                reason = "the evidence for a name did not hold, or another body had more of it"
+                verdict = replace(found.verdict, decision=Decision.UNKNOWN, reason=reason)
+                found = replace(found, verdict=verdict, person=None)
+            if visit.decision is Decision.INSUFFICIENT:
+                visit.decision = found.decision
+                self._announce(visit)
+        with suppress(InsufficientDataError):
+            self._ended(EndedVisit(replace(found, claimed=None), visit.clip()))
+
+    def _announce(self, visit: Visit) -> None:
+        track = visit.track
+        self._changed(
+            Change(
+                track.last_seen,
+                track.id,
+                track.body.id,
+                track.seconds,
+                visit.decision,
+                visit.person,
+            )
+        )
