@@ -11,7 +11,8 @@ import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain, combinations
 from pathlib import Path
 
 import cv2
@@ -27,6 +28,7 @@ from stature.formats.pictures import read_picture
 from stature.identifiers import Decision, Strictness, TrainingSet, Verdict, make_identifier
 from stature.identifiers.fusion.face_check import log_distances_between_people
 from stature.identifiers.fusion.sparse import FaceDictionary
+from stature.identifiers.signature import Signature
 from stature.skeleton import Face
 
 ENROLLED_IMAGES, TEST_IMAGES = range(1, 6), range(6, 11)
@@ -273,11 +275,16 @@ def galleries(size, count=20):
     return np.reshape(rounds, (count, size)).tolist()
 
 
-def tally(named, enrolled):
-    """A table cell from pairs of the true person and the one named, if any."""
-    known = [person == name for (person, name), each in zip(named, enrolled, strict=True) if each]
-    others = [bool(name) for (_, name), each in zip(named, enrolled, strict=True) if not each]
-    return f"{np.mean(known):.0%} / {sum(others)} of {len(others):,}"
+def tally(trials):
+    """A table cell from each probe's person (None for a stranger), candidate and verdict."""
+    right, accepted = [], []
+    for person, candidate, verdict in trials:
+        named = verdict.decision is Decision.MATCH
+        if person is None:
+            accepted.append(named)
+        else:
+            right.append(named and candidate == person)
+    return f"{np.mean(right):.0%} / {sum(accepted)} of {len(accepted):,}"
 
 
 def vouching():
@@ -298,7 +305,7 @@ def vouching():
         ]
         cells = []
         for size in sizes:
-            named, enrolled = [], []
+            trials = []
             for people in galleries(size):
                 crops = {person: enrolled_crops(person, condition) for person in people}
                 model = ROWS["Face"].fit(training_set([(each, body) for each in people], crops))
@@ -306,13 +313,62 @@ def vouching():
                     face = sample[PROBE_FACES]["descriptors"]
                     closest = model.people[model.check.likeness(model.dictionary, face).argmax()]
                     verdict = model.verify(sample, closest, Strictness.STANDARD, never)
-                    named.append((person, verdict.decision is Decision.MATCH and closest))
-                    enrolled.append(person in people)
-            cells.append(tally(named, enrolled))
+                    trials.append((person if person in people else None, closest, verdict))
+            cells.append(tally(trials))
         print(f"| {condition.__name__} |", " | ".join(cells), "|", flush=True)
 
 
-PARTS = {part.__name__: part for part in (calibration, deviation, orl, table, some_faces, vouching)}
+def decide(enrolled, probes):
+    """Trials of `rcwa-af` with the body's stranger check: without faces, and with them."""
+    crops = {person: enrolled_crops(person) for person, _ in enrolled}
+    verifier = Signature().fit(bodies := training_set(enrolled))
+    for training in (bodies, replace(bodies, faces=crops)):
+        model, trials = ROWS["rcwa-af"].fit(training), []
+        for person, sample in probes:
+            best = model.score(sample).best
+            check_body = partial(verifier.verify, sample, best, Strictness.STANDARD)
+            verdict = model.verify(sample, best, Strictness.STANDARD, check_body)
+            trials.append((person if person in crops else None, best, verdict))
+        yield trials
+
+
+def five_second_probes(tested, most):
+    return [
+        (person, Sample.of(replace(clip, faces=faces(person, TEST_IMAGES[turn % 5]))))
+        for person, whole in tested
+        for turn, clip in enumerate(seconds_of(whole, 5)[:most])
+    ]
+
+
+def walking_trials(size):
+    [(enrolled, tested)] = walks("kgbd", REPORTED_PEOPLE, 4)
+    probes = five_second_probes(tested, 5)
+    for people in galleries(size):
+        yield decide([each for each in enrolled if each[0] in people], probes)
+
+
+def seated_trials(size):
+    """Enrolled standing and tested seated, with the four bodies given each four faces in turn."""
+    enrolled, tested = next(cad60("seated"))
+    for offset in (first - 1 for first in REPORTED_PEOPLE[::4]):
+        probes = five_second_probes([(offset + person, each) for person, each in tested], 5)
+        for chosen in combinations(enrolled, size):
+            yield decide([(offset + person, each) for person, each in chosen], probes)
+
+
+def strangers():
+    """Right names, and strangers accepted, by the whole decision at standard strictness."""
+    print("| | Without faces | With faces |")
+    for trials, sizes in ((walking_trials, (1, 2, 5, 10)), (seated_trials, (1, 3))):
+        for size in sizes:
+            cells = (tally(chain(*each)) for each in zip(*trials(size), strict=True))
+            print(f"| {trials.__name__}, {size} enrolled |", " | ".join(cells), "|", flush=True)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (calibration, deviation, orl, table, some_faces, vouching, strangers)
+}
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
