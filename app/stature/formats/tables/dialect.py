@@ -27,7 +27,7 @@ _is_triple = re.compile(TRIPLE).match
 _is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
 _is_misspelt = re.compile(
     r"(?P<name>[a-zA-Z_]{1,30})-?\d+[.,]\d+"
-    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,. ']\d{3}[.,]\d+"
+    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,.\s']\d{3}[.,]\d+"
 ).fullmatch
 _BRACKETED = re.compile(r"[(\[](?:[^()\[\],]*,){2}[^()\[\],]*[)\]]")
 

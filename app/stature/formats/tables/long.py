@@ -64,14 +64,15 @@ def read_long(table: Table, options: ReadOptions) -> Capture:
         grid, axes = reading
         return np.array([grid.gather(table.numbers(axis)) for axis in axes]).transpose(1, 2, 0)
 
-    if len(readings) > 1:
-        readings.sort(
-            key=lambda r: anatomy.least_misfit(coordinates(r), r[0].joints.names, options)
-        )
-    grid, axes = readings[0]
+    def misfit(reading: tuple[_Grid, list[int]]) -> float:
+        return anatomy.least_misfit(coordinates(reading), reading[0].joints.names, options)
+
+    grid, axes = min(readings, key=misfit) if len(readings) > 1 else readings[0]
     held = np.count_nonzero(grid.rows[-2:] >= 0, axis=1)
-    whole = held[0] if len(held) > 1 else min(joint_counts(AUTOMATIC))
-    unfinished = bool(held[-1] < whole)
+    unfinished = bool(held[-1] < (held[0] if len(held) > 1 else min(joint_counts(AUTOMATIC))))
+    if unfinished and grid.joints.column is None:
+        # Where the frames are only a guess, rows left over say nothing unless the guess is good.
+        unfinished = misfit((grid, axes)) <= anatomy.INHUMAN_MISFIT
     if unfinished:
         grid = _Grid(grid.joints, grid.rows[:-1])
 
