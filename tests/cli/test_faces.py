@@ -50,6 +50,21 @@ def test_a_picture_beside_a_probe_is_used_but_not_stored(stature, gallery, walks
     assert only_face(picture)[40].tobytes() not in content
 
 
+def test_a_face_vouches_only_with_a_method_that_uses_faces(stature, walks, tmp_path):
+    stature("enroll", walks, "--faces")
+    path = walk_file(tmp_path, 9)
+
+    def named(face, *options):
+        save(portrait(face, 9), path.with_suffix(".png"))
+        return stature("identify", path, "--json", *options).rows[0]["person"]
+
+    assert named(4, "--method", "cwa") == "Simulated 04"
+    assert named(4, "--method", "cwa", "--claim", "Simulated 04") == "Simulated 04"
+    assert named(4, "--method", "cwa", "--claim", "Simulated 02") is None
+    assert named(9, "--method", "cwa") is None
+    assert named(4) is None
+
+
 def test_bad_photos_are_named_and_the_rest_are_added(stature, people, tmp_path):
     folder = tmp_path / "photos"
     save(portrait(1), folder / "1.pgm")
@@ -96,3 +111,8 @@ def test_orl_faces_in_larger_pictures_go_through_the_whole_path(stature, real_da
     rows = stature("identify", tmp_path / "probes", "--method", "rcwa-af", "--json").rows
     ranked_first = np.array([row["candidates"][0]["person"] for row in rows])
     assert np.mean(ranked_first == expected) >= 0.94
+    named = [
+        row["person"] == name for row, name in zip(rows, expected, strict=True) if row["person"]
+    ]
+    assert len(named) > len(rows) / 2
+    assert all(named)

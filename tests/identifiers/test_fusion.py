@@ -169,9 +169,11 @@ def test_the_body_keeps_the_whole_allowance_when_no_face_could_vouch():
     assert verify(fitted(face_weight=0), probe(5, face=5), 5)[1] == [1]
 
 
-def test_another_persons_face_overrules_the_body():
-    verdict, _ = verify(fitted(), probe(3, face=5), 3, body_says=Decision.MATCH)
+@pytest.mark.parametrize("pictured", [PEOPLE, (5, 8)])
+def test_another_persons_face_overrules_the_body(pictured):
+    verdict, _ = verify(fitted(pictured=pictured), probe(3, face=5), 3, body_says=Decision.MATCH)
     assert (verdict.decision, verdict.rival) == (Decision.UNKNOWN, 5)
+    assert -np.inf < verdict.margin < -3
 
 
 def test_a_face_that_two_people_share_vouches_for_neither():

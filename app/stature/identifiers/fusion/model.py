@@ -96,11 +96,13 @@ class FusionModel(Model):
         needed = threshold(face_allowance / strictness.one_in / len(counts), counts[closest])
         if likeness[closest] < needed or not stands_out(likeness):
             return check_body(allowance - face_allowance if counts[index] else allowance)
+        # Someone without faces is as like this one as a typical stranger is.
+        score = float(likeness[index]) if counts[index] else 0.0
         if closest != index:
-            reason = "the face matches another enrolled person"
-            return Verdict(Decision.UNKNOWN, reason, rival=int(self.people[closest]))
+            reason, rival = "the face matches another enrolled person", int(self.people[closest])
+            return Verdict(Decision.UNKNOWN, reason, score, float(likeness[closest]), rival)
         reason = "the face is closer to this person's than a stranger's would be"
-        return Verdict(Decision.MATCH, reason, float(likeness[index]), needed)
+        return Verdict(Decision.MATCH, reason, score, needed)
 
     def _body(self, recording: Recording) -> Floats:
         """The links' weighted probabilities, shape (people,): 1 in all, less what is unreliable."""
