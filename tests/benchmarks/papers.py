@@ -2,8 +2,8 @@
 
     STATURE_DATA=DIR python -m tests.benchmarks.papers [PART]...
 
-The parts are listed in `PARTS`. Without any, all of them run, which takes about a quarter of an
-hour on two cores.
+The parts are listed in `PARTS`. Without any, all of them run, which takes about twenty
+minutes on two cores.
 """
 
 import os
