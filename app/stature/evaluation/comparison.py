@@ -10,6 +10,7 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError, StatureError
 from stature.evaluation.dataset import training_set
 from stature.evaluation.folds import Split
+from stature.evaluation.leakage import made_fair
 from stature.evaluation.results import Failure, Result, Trial
 from stature.identifiers import Identifier, Model, TrainingSet, make_identifier
 from stature.identifiers.settings import Value, configure, list_settings
@@ -54,6 +55,7 @@ def compare(
     Args:
         seconds: Score only the start of each tested walk. Training always sees whole walks.
     """
+    identifiers = [made_fair(each, split.dataset) for each in identifiers]
     outcomes: dict[Identifier, Result | Failure] = {}
     for identifier in identifiers:
         try:

@@ -16,6 +16,8 @@ _FEWEST_WINDOW_FRAMES = 8
 
 _HOPS_PER_WINDOW = 4
 _WINDOWS_KEPT = 18
+_AMPLE_FRAME_RATE = 15
+_AMPLE_FRAMES = 100
 _MOST_FRAMES = 20_000
 _STEADY_BONE_METRES = 0.001
 
@@ -28,11 +30,10 @@ def _extract(recording: Recording) -> Arrays:
     end differ from it. `seconds` is the time seen.
     """
     seconds = recording.seconds_seen
-    if len(recording) > _MOST_FRAMES:
-        recording = recording.take(slice(None, None, -(-len(recording) // _MOST_FRAMES)))
+    stride = _stride(recording)
     code = pose_code(recording.skeleton)
-    poses = code.describe(recording)
-    frames = max(WINDOW_SECONDS * recording.frame_rate, _FEWEST_WINDOW_FRAMES)
+    poses = code.describe(recording.positions[::stride])
+    frames = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
     windows, weights = _summarise(
         poses, _trust(poses[code.bones]), round(frames / _HOPS_PER_WINDOW)
     )
@@ -43,6 +44,12 @@ def _extract(recording: Recording) -> Arrays:
         "windows": (windows[kept] - mean).astype(np.float16),
         "seconds": np.array(seconds),
     }
+
+
+def _stride(recording: Recording) -> int:
+    """One frame in how many is used. Neighbouring frames say nearly the same."""
+    spare = min(round(recording.frame_rate / _AMPLE_FRAME_RATE), len(recording) // _AMPLE_FRAMES)
+    return max(spare, 1 + len(recording) // _MOST_FRAMES)
 
 
 def _trust(bones: Floats) -> Floats:

@@ -7,10 +7,12 @@ from itertools import combinations, product
 import numpy as np
 
 from stature.arrays import Floats, Integers
-from stature.skeleton import KINECT_V1, Joint, Recording, Side, Skeleton
+from stature.skeleton import KINECT_V1, Joint, Side, Skeleton
 
 _STAND_INS = {Joint.SHOULDER_CENTER: Joint.NECK}
 _SIDEWAYS, _AXES = 0, range(3)
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).astype(np.float32)
+"""The cross product as a tensor, which is far quicker than `np.cross` on a few frames."""
 _EXTREMITIES = {"hand", "foot"}
 
 Measure = frozenset[Joint] | tuple[Joint, int]
@@ -42,18 +44,18 @@ class PoseCode:
     signs: Floats
     bones: Integers
 
-    def describe(self, recording: Recording) -> Floats:
-        """Metres, shape (measures, frames)."""
-        joints = np.ascontiguousarray(recording.positions[:, self.columns].transpose(2, 1, 0))
+    def describe(self, positions: Floats) -> Floats:
+        """From shape (frames, joints, 3) to (measures, frames), in metres."""
+        joints = np.ascontiguousarray(positions[:, self.columns].transpose(2, 1, 0))
         origin, up, sideways = (self.trunk @ joints).transpose(1, 0, 2)
         joints -= origin[:, None]
         up = _unit(up)
         sideways = _unit(sideways - up * (sideways * up).sum(axis=0))
-        axes = np.stack([sideways, up, np.cross(sideways, up, axis=0)])
+        axes = np.array([sideways, up, np.einsum("ijk,jf,kf->if", _CROSS, sideways, up)])
 
         offsets = self.differences @ joints
         distances = np.sqrt(np.einsum("kpf,kpf->pf", offsets, offsets))
-        places = np.einsum("kjf,akf->jaf", joints, axes).reshape(-1, len(recording))
+        places = np.einsum("kjf,akf->jaf", joints, axes).reshape(-1, len(positions))
         values = np.concatenate([distances, places])
         mirrored = values[self.twins] * self.signs
         takes_smaller = (np.arange(len(values)) < self.twins)[:, None]

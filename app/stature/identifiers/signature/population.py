@@ -19,6 +19,8 @@ POPULATION_FILE = FOLDER / "population.npz"
 
 _PEOPLE_AXES = 64
 _WALK_AXES = 256
+_FEW_PEOPLE = 5
+"""Beyond so many people, the gallery's own differences gradually replace assumed ones."""
 _SIZE_SPREAD = 0.05
 """The standard deviation of adults' height, as a share of it."""
 
@@ -56,13 +58,17 @@ class Population:
 
     @classmethod
     def assumed(cls, enrolled: Enrolled) -> Self:
-        """What can be said with no outside data: people are like the enrolled, in other sizes."""
+        """With no outside data: people differ in size, and in whatever varies during a walk."""
         mean = enrolled.templates.mean(axis=0)
+        variances, axes = np.linalg.eigh(enrolled.within_walks)
+        movements = (axes * np.sqrt(np.abs(variances))).T[-_PEOPLE_AXES:]
         return cls(
             mean,
             enrolled.within_walks.diagonal(),
             np.empty((0, len(mean))),
-            _SIZE_SPREAD * mean[None],
+            np.vstack(
+                [_SIZE_SPREAD * mean, min(_FEW_PEOPLE / len(enrolled.templates), 1) * movements]
+            ),
             np.empty(0, np.bytes_),
         )
 

@@ -16,21 +16,21 @@ _MOST_STAND_INS = 400
 _GLIMPSES_EACH = 4
 _DRAWN_STRANGERS = 400
 
-_DRAWN_AS_PEOPLE = 4
+_DRAWN_AS_PEOPLE = 2
 """Drawn strangers count as much as this many held-out people."""
 _UNDERSTATEMENT = 0.08
-_UNDERSTATEMENT_GROWTH = 0.3
+_UNDERSTATEMENT_GROWTH = 0.4
 _MOST_WALKS_THAT_COUNT = 5
 """Drawn strangers fit the space too well, the more so the more walks have sharpened it."""
-_TAIL = 1.1
+_TAIL = 1.15
 """Look-alikes are commoner than a normal curve allows."""
 _WIDEST = 2.0
 """Held-out people who exceed the drawn spread so many times are one person enrolled twice."""
-_ASSUMED_SPREAD = 0.3
+_ASSUMED_SPREAD = 0.33
 
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
-_GROWTH_WITH_TIME = 0.1
+_GROWTH_WITH_TIME = 0.06
 
 
 @dataclass(frozen=True, eq=False)

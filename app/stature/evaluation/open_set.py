@@ -1,0 +1,128 @@
+"""How often the right name is given, and how often a stranger gets one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from stature.child import run_in_child
+from stature.errors import InsufficientDataError
+from stature.evaluation.dataset import Walk, training_set
+from stature.evaluation.folds import Split
+from stature.evaluation.leakage import PRIOR_WITHHELD, made_fair, prior_has_seen
+from stature.evaluation.open_set_results import Attempt, OpenSetResult, Tally
+from stature.features import Sample
+from stature.features.signature import SIGNATURE
+from stature.identifiers import Identifier, Model, Strictness, TrainingSet
+from stature.identifiers.signature import Signature, SignatureModel
+from stature.progress import Progress, Step, counted, silent
+
+_FEWEST_ENROLLED = 2
+_FEWEST_ENROLLED_WITHOUT_PRIOR = 3
+_CLIP_SECONDS = (0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
+_MOST_WALKS_CLIPPED = 160
+
+
+def attempt(
+    probe: Sample, person: int, model: Model, verifier: SignatureModel, strictness: Strictness
+) -> Attempt:
+    """Identify a walk of `person` as a gallery would: the method ranks and the check decides."""
+    enrolled = person in verifier.people
+    try:
+        candidate = model.score(probe).best
+    except InsufficientDataError:
+        return Attempt(person, enrolled)
+    return Attempt(person, enrolled, candidate, verifier.verify(probe, candidate, strictness))
+
+
+def evaluate_open_set(
+    split: Split,
+    identifier: Identifier,
+    strictness: Strictness = Strictness.STANDARD,
+    *,
+    seconds: float | None = None,
+    seed: int = 0,
+    enough: int = 800,
+    progress: Progress = silent,
+) -> OpenSetResult:
+    """In each fold, enrol half of the people and let the other half be the strangers.
+
+    Args:
+        seconds: Try only the start of each walk.
+        enough: No more galleries are fitted once they give this many attempts. With all of them,
+            each tested walk is tried once as an enrolled person's and once as a stranger's.
+
+    Raises:
+        InsufficientDataError: If there are too few people, or the method cannot run on them.
+    """
+    dataset = split.dataset
+    identifier = made_fair(identifier, dataset)
+    checker = identifier if isinstance(identifier, Signature) else made_fair(Signature(), dataset)
+    halves = _halves(dataset.people, checker, seed)
+    identifier.check(dataset.skeleton, len(halves[0]))
+
+    extractors = {SIGNATURE, *identifier.extractors}
+    galleries: list[TrainingSet] = []
+    tests: list[tuple[int, Walk]] = []
+    for turn, (index, fold) in product(range(2), enumerate(split.folds)):
+        if len(tests) < enough:
+            progress(Step("Measuring recordings", len(tests), enough))
+            data = training_set([w for w in fold.train if w.person in halves[(turn + index) % 2]])
+            tests += [(len(galleries), walk) for walk in fold.test]
+            samples = [sample.reduced_to(extractors) for sample in data.samples]
+            galleries.append(replace(data, samples=samples))
+    verifiers = [checker.fit(data) for data in counted(galleries, "Enrolling", progress)]
+    models = (
+        verifiers if identifier == checker else _fit_each(identifier, galleries, seed, progress)
+    )
+
+    def try_all(tests: Sequence[tuple[int, Walk]], limit: float | None) -> list[Attempt]:
+        label = f"Trying the first {limit:g} s" if limit else "Trying strangers"
+        return [
+            attempt(dataset.probe(walk, limit), walk.person, models[at], verifiers[at], strictness)
+            for at, walk in counted(tests, label, progress)
+        ]
+
+    attempts = try_all(tests, seconds)
+    usual = float(np.median(galleries[0].stack(SIGNATURE, "seconds")))
+    longest = min(usual, seconds or usual)
+    members = [test for test, tried in zip(tests, attempts, strict=True) if tried.enrolled]
+    some = members[:: 1 + len(members) // _MOST_WALKS_CLIPPED]
+    clips = {limit: Tally(try_all(some, limit)) for limit in _CLIP_SECONDS if limit < longest}
+    return OpenSetResult(
+        attempts,
+        strictness,
+        verifiers[0].threshold(strictness),
+        len(halves[0]),
+        clips | {longest: Tally([each for each in attempts if each.enrolled])},
+        [PRIOR_WITHHELD] if prior_has_seen(dataset) else [],
+    )
+
+
+def _halves(people: Sequence[int], checker: Signature, seed: int) -> list[set[int]]:
+    """Two groups of one size, so that they share a threshold. An odd person stays a stranger."""
+    size = len(people) // 2
+    fewest = _FEWEST_ENROLLED if checker.prior else _FEWEST_ENROLLED_WITHOUT_PRIOR
+    if size < fewest:
+        raise InsufficientDataError(
+            f"testing with strangers needs at least {2 * fewest} people, half to enrol and half "
+            f"to play the strangers, and there are {len(people)}"
+        )
+    shuffled = np.random.default_rng(seed).permutation(people).tolist()
+    return [set(shuffled[:size]), set(shuffled[size : 2 * size])]
+
+
+def _fit_each(
+    identifier: Identifier, galleries: Sequence[TrainingSet], seed: int, progress: Progress
+) -> list[Model]:
+    work = partial(_fit_here, identifier, galleries, seed)
+    return run_in_child(work, "Training", progress) if identifier.slow else work(progress)
+
+
+def _fit_here(
+    identifier: Identifier, galleries: Sequence[TrainingSet], seed: int, progress: Progress
+) -> list[Model]:
+    label = f"Training {identifier.name} on half of the people"
+    return [identifier.fit(data, seed) for data in counted(galleries, label, progress)]

@@ -1,0 +1,114 @@
+"""What a gallery's own signatures say is wrong with it, and what would improve it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stature.identifiers.decision import Strictness
+from stature.identifiers.protocol import TrainingSet
+from stature.identifiers.signature.method import Signature
+from stature.identifiers.signature.model import Doubt, SignatureModel
+from stature.identifiers.signature.space import likeness
+from stature.progress import Progress, counted, silent
+from stature.words import count_of
+
+_FOLDS = 5
+_AMPLE_WALKS = 3
+_AMPLE_SECONDS = 20.0
+_AMPLE_PEOPLE = 5
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A walk that would have raised a doubt, had it been enrolled last.
+
+    Attributes:
+        sample: Its position in the training set.
+        severity: By how many check points the best of the other people beats its own person.
+    """
+
+    sample: int
+    doubt: Doubt
+    severity: float
+
+
+@dataclass(frozen=True)
+class LookAlikes:
+    """Two people who may be one. `score` is one's check score against the other."""
+
+    first: int
+    second: int
+    score: float
+
+
+def find_misfits(data: TrainingSet, progress: Progress = silent) -> list[Misfit]:
+    """Test every walk against a model fitted without it. The most suspect come first.
+
+    A model that has seen a misfiled walk learns to excuse it, hence the refits. People with a
+    single walk have nothing to test it against.
+    """
+    classes = data.classes
+    by_person = np.argsort(classes, kind="stable")
+    folds = np.empty_like(classes)
+    folds[by_person] = np.arange(len(classes)) % _FOLDS
+    folds[np.bincount(classes)[classes] == 1] = -1
+
+    misfits = []
+    for fold in counted(np.unique(folds[folds >= 0]), "Checking recordings", progress):
+        kept = np.flatnonzero(folds != fold).tolist()
+        model = Signature().fit(TrainingSet([data.samples[at] for at in kept], data.labels[kept]))
+        for position in np.flatnonzero(folds == fold).tolist():
+            sample, person = data.samples[position], int(data.labels[position])
+            if doubt := model.doubt(sample, person):
+                scores = model.check_scores(sample)
+                own = model.people == person
+                severity = scores[~own].max(initial=0) - scores[own].item()
+                misfits.append(Misfit(position, doubt, float(severity)))
+    return sorted(misfits, key=lambda misfit: -misfit.severity)
+
+
+def find_look_alikes(model: SignatureModel) -> list[LookAlikes]:
+    """The pairs of whom one would be given the other's name. The most alike come first."""
+    likenesses = likeness(model.templates, model.templates)
+    scores = model.strangers.standardise(likenesses, model.strangers.seconds)
+    pairs = np.argwhere(np.triu(scores >= model.threshold(Strictness.STANDARD), 1))
+    found = [
+        LookAlikes(
+            int(model.people[first]), int(model.people[second]), float(scores[first, second])
+        )
+        for first, second in pairs
+    ]
+    return sorted(found, key=lambda pair: -pair.score)
+
+
+def advise_on_person(model: SignatureModel, person: int) -> str | None:
+    """What would make this person's recognition surer, as a sentence that names nobody."""
+    index = model.index_of(person)
+    walks, seconds = int(model.walks[index]), model.seconds[index]
+    if walks < _AMPLE_WALKS:
+        return (
+            f"Add {count_of(_AMPLE_WALKS - walks, 'walk')}, from another direction if you can: "
+            "repeated walks show what changes between visits."
+        )
+    if seconds < _AMPLE_SECONDS:
+        return (
+            f"These walks last {seconds:.0f} s in all; "
+            f"{_AMPLE_SECONDS:.0f} s or more would make recognition surer."
+        )
+    return None
+
+
+def advise_on_gallery(model: SignatureModel) -> str | None:
+    """What would help the whole gallery most, as a sentence."""
+    people, thin = len(model.people), int(np.sum(model.walks < _AMPLE_WALKS))
+    if thin:
+        return (
+            f"{count_of(thin, 'person')} of {people:,} {'has' if thin == 1 else 'have'} fewer than "
+            f"{_AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right name."
+        )
+    if people < _AMPLE_PEOPLE:
+        return (
+            f"With {count_of(people, 'person')} enrolled, the stranger check must guess how people "
+            f"differ on this sensor. From {_AMPLE_PEOPLE} people on, it measures that."
+        )
+    return None
