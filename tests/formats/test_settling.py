@@ -188,7 +188,7 @@ def test_slots_that_hold_nobody_are_no_bodies(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        pytest.param(lambda: samples.kgbd(walk(KINECT_V1)), id="long"),
+        pytest.param(lambda: text(samples.long(walk())), id="long"),
         pytest.param(lambda: text(wide(walk())), id="wide"),
         pytest.param(lambda: samples.gist(walk()), id="headerless"),
         pytest.param(lambda: samples.ntu([{7: frame} for frame in walk().positions]), id="NTU"),
@@ -201,3 +201,9 @@ def test_a_truncated_walk_says_so(tmp_path, content):
     assert list(recording.dropped) == ["cut off by the end of the file"]
     with pytest.raises(FileError, match="cut short"):
         read(tmp_path, whole[: len(whole) * 11 // 120])
+
+
+def test_a_truncated_copy_of_a_bare_list_of_joints_is_refused(tmp_path):
+    whole = samples.kgbd(walk(KINECT_V1))
+    with pytest.raises(FileError, match="cut short: it ends in the middle of frame 46"):
+        read(tmp_path, whole[: len(whole) * 91 // 120])

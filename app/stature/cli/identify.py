@@ -11,6 +11,8 @@ from stature.formats import ReadOptions, find_files
 from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import find_person
 from stature.gallery.recognition import Recogniser
+from stature.skeleton.quality import describe_dropped
+from stature.words import sentence
 
 _CANDIDATES_IN_TEXT = 3
 
@@ -64,6 +66,7 @@ def _show(output: Output, answer: Answer) -> None:
             {**person_fields(each.person), "score": each.score} for each in found.candidates
         ],
         "faces": found.evidence.get("faces", 0),
+        "dropped": answer.recording.dropped,
         "result_id": answer.result_id,
     }
     body = f", body {answer.recording.body_id}" if answer.has_company else ""
@@ -71,6 +74,8 @@ def _show(output: Output, answer: Answer) -> None:
         f"{answer.source}{body}: {found.headline}",
         found.explanation,
     ]
+    if answer.recording.dropped:
+        lines.append(sentence(describe_dropped(answer.recording.dropped)))
     lines += [
         f"{each.score:6.1%}  {each.person.label}" for each in found.candidates[:_CANDIDATES_IN_TEXT]
     ]

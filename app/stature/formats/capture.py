@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stature.arrays import Floats, Integers
+from stature.errors import StatureError
 from stature.formats.options import AUTOMATIC, ReadOptions
 from stature.formats.spellings import JointName
 from stature.skeleton import Tracking
@@ -83,3 +84,7 @@ def looks_like_states(values: Floats, *, alone: bool) -> bool:
         return False
     is_level = np.isin(values, (0, 0.5, 1, 2, 3))
     return bool(is_level.all() or (alone and values.min() >= 0 and values.max() <= 1))
+
+
+def cut_short(whole_frames: int) -> StatureError:
+    return StatureError(f"it is cut short: it ends in the middle of frame {whole_frames + 1}")

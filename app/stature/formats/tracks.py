@@ -9,7 +9,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import InsufficientDataError, StatureError
 from stature.formats import anatomy, clock, limits
-from stature.formats.capture import CUT_OFF, NO_BODY, Capture, Rows
+from stature.formats.capture import CUT_OFF, NO_BODY, Capture, Rows, cut_short
 from stature.formats.options import ReadOptions
 from stature.formats.separation import separate_bodies
 from stature.formats.settling import Conventions, Inquiry
@@ -49,7 +49,7 @@ def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[
 def _tracks(capture: Capture) -> dict[str, Rows]:
     rows = len(capture.positions)
     if capture.dropped.get(CUT_OFF) and rows < _FEWEST_FRAMES_IF_CUT:
-        raise StatureError(f"it is cut short: it ends in the middle of frame {rows + 1}")
+        raise cut_short(rows)
     if not rows:
         raise StatureError("it holds no body")
     if not capture.bodies or not capture.bodies.ids:

@@ -7,9 +7,10 @@ from stature.errors import FileError, StatureError
 from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
 from stature.formats.pictures import Picture, PictureIndex
+from stature.gallery.answers import Identification
 from stature.gallery.bodies import choose_body
 from stature.gallery.people import Person
-from stature.gallery.recognition import Identification, Recogniser
+from stature.gallery.recognition import Recogniser
 from stature.gallery.results import log_result
 from stature.gallery.store import GalleryError
 from stature.progress import Progress, counted, silent

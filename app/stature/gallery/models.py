@@ -19,6 +19,7 @@ from stature.gallery.recordings import Member, encode_joints, enrolled_skeletons
 from stature.gallery.samples import enrolled_ids, list_members, load_samples
 from stature.gallery.store import Gallery
 from stature.identifiers import METHODS, Model, TrainingSet
+from stature.identifiers.signature import Signature, SignatureModel
 from stature.identifiers.storage import from_arrays, to_arrays
 from stature.progress import Progress, silent
 from stature.skeleton import Skeleton
@@ -168,6 +169,15 @@ def current_model(
     if arrays is None:
         return _fit_and_store(gallery, plan, progress)
     return from_arrays(plan.recipe.identifier.model_type, arrays)
+
+
+def current_verifier(
+    gallery: Gallery, skeleton: Skeleton, progress: Progress = silent
+) -> SignatureModel:
+    """The stranger check for these joints, which is the default method's model."""
+    model = current_model(gallery, Signature.name, skeleton, progress)
+    assert isinstance(model, SignatureModel)
+    return model
 
 
 def training_set(

@@ -1,123 +1,21 @@
-"""From a recording to a decision: a method ranks, and the stranger check decides."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+"""Finding the models that suit a recording, and fitting them if need be."""
 
 import numpy as np
 
-from stature.arrays import Floats
 from stature.errors import InsufficientDataError, StatureError
-from stature.features import Sample
-from stature.features.links import LINKS
+from stature.gallery.answers import Identification
 from stature.gallery.crops import list_face_keys
-from stature.gallery.models import NOBODY_ENROLLED, current_model
+from stature.gallery.matcher import Matcher
+from stature.gallery.models import NOBODY_ENROLLED, current_model, current_verifier
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import load_preferences, load_recipe
 from stature.gallery.recordings import enrolled_skeletons
 from stature.gallery.samples import list_members
 from stature.gallery.store import Gallery
-from stature.identifiers import Decision, Model, Scores, Strictness, Verdict
+from stature.identifiers import DEFAULT_METHOD, Decision, Model, Strictness, Verdict
 from stature.progress import Progress, silent
-from stature.skeleton import Bone, Recording, Skeleton
+from stature.skeleton import Recording, Skeleton
 from stature.skeleton.quality import check_identifiable
-from stature.words import sentence
-
-CANDIDATES_KEPT = 10
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A person's score from 0 to 1, the method's figures for them, and the score per window."""
-
-    person: Person
-    score: float
-    evidence: Mapping[str, float] = field(default_factory=dict)
-    windows: Floats | None = field(default=None, compare=False)
-
-
-@dataclass(frozen=True)
-class Identification:
-    """The answer for one body. `person` is set for a match and for nothing else."""
-
-    method: str
-    verdict: Verdict
-    person: Person | None = None
-    candidates: tuple[Candidate, ...] = ()
-    claimed: Person | None = None
-    evidence: Mapping[str, Any] = field(default_factory=dict)
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    link_weights: Floats | None = field(default=None, compare=False)
-    """For a method that weighs the body's links, their weights in each frame: (frames, 14)."""
-
-    def weights_in(self, frame: int) -> dict[Bone, float]:
-        if self.link_weights is None:
-            return {}
-        return dict(zip(LINKS, self.link_weights[frame].tolist(), strict=True))
-
-    @property
-    def decision(self) -> Decision:
-        return self.verdict.decision
-
-    @property
-    def headline(self) -> str:
-        if self.person:
-            return self.person.label
-        if self.decision is Decision.INSUFFICIENT:
-            return "Not enough to tell"
-        return f"Not confirmed as {self.claimed.label}" if self.claimed else "Unknown"
-
-    @property
-    def explanation(self) -> str:
-        return sentence(self.verdict.reason)
-
-    @property
-    def figures(self) -> dict[str, str]:
-        """The stranger check's figures and the method's, as text by title."""
-        check = {"check score": self.verdict.score, "check threshold": self.verdict.threshold}
-        return {
-            name.replace("_", " ").capitalize(): f"{value:.3g}"
-            if isinstance(value, float)
-            else str(value)
-            for name, value in {**self.evidence, **check}.items()
-            if value is not None
-        }
-
-
-@dataclass(frozen=True)
-class Matcher:
-    """Fitted models for one skeleton. It never touches the gallery, so any thread may use it."""
-
-    method: str
-    skeleton: Skeleton
-    model: Model
-    strictness: Strictness
-    people: Mapping[int, Person]
-
-    def identify(
-        self, recording: Recording, claimed: Person | None = None, allowance: float = 1.0
-    ) -> Identification:
-        """Raises `InsufficientDataError` if the recording holds too little."""
-        if claimed and claimed.id not in self.model.people:
-            raise StatureError(f"{claimed.label} has no {self.skeleton.layout.title} recordings")
-        sample = Sample.of(recording, self.skeleton)
-        scores = self.model.score(sample)
-        verdict = Verdict(Decision.UNKNOWN, "A ranking alone names nobody")
-        return Identification(
-            self.method, verdict, None, self._candidates(scores), claimed, _general_evidence(scores)
-        )
-
-    def _candidates(self, scores: Scores) -> tuple[Candidate, ...]:
-        personal = {name: value for name, value in scores.evidence.items() if np.ndim(value)}
-        return tuple(
-            Candidate(
-                self.people[scores.people[index]],
-                float(scores.values[index]),
-                {name: float(values[index]) for name, values in personal.items()},
-                None if scores.windows is None else scores.windows[:, index],
-            )
-            for index in scores.order[:CANDIDATES_KEPT]
-        )
 
 
 class Recogniser:
@@ -156,13 +54,22 @@ class Recogniser:
         """Models on the joints that the probe and the gallery share, fitted if need be."""
         if skeleton not in self._matchers:
             shared = skeleton & self._comparable(skeleton)
+            self._matchers[skeleton] = self._load(shared, progress)
+        return self._matchers[skeleton]
+
+    def _load(self, skeleton: Skeleton, progress: Progress) -> Matcher:
+        """Another program may enrol or erase between any two reads, so read until all agree."""
+        while True:
+            verifier = current_verifier(self.gallery, skeleton, progress)
+            model: Model = verifier
+            if self.identifier.name != DEFAULT_METHOD:
+                model = current_model(self.gallery, self.identifier.name, skeleton, progress)
             with self.gallery.reading() as session:
                 people = people_by_id(session)
-            model = current_model(self.gallery, self.identifier.name, shared, progress)
-            self._matchers[skeleton] = Matcher(
-                self.identifier.name, shared, model, self.strictness, people
-            )
-        return self._matchers[skeleton]
+            if np.array_equal(model.people, verifier.people) and people.keys() >= set(
+                model.people.tolist()
+            ):
+                return Matcher(self.identifier, skeleton, model, verifier, self.strictness, people)
 
     def _comparable(self, skeleton: Skeleton) -> Skeleton:
         """The gallery's joints in this layout, provided that the method can run on them."""
@@ -181,11 +88,3 @@ class Recogniser:
             # The gallery falls short here, not the probe.
             raise StatureError(str(error)) from error
         return enrolled
-
-
-def _general_evidence(scores: Scores) -> dict[str, Any]:
-    return {
-        name: np.asarray(value).item()
-        for name, value in scores.evidence.items()
-        if not np.ndim(value)
-    }

@@ -9,9 +9,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, insert, or_, select
 
+from stature.gallery.answers import Candidate, Identification
 from stature.gallery.names import storable
 from stature.gallery.people import Person, id_of, people_by_id
-from stature.gallery.recognition import Candidate, Identification
 from stature.gallery.recordings import insert_recording
 from stature.gallery.store import Gallery
 from stature.identifiers import Decision, Verdict

@@ -8,8 +8,14 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMessageLogContext, QSettings, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QMessageLogContext,
+    QSettings,
+    Qt,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -20,6 +26,8 @@ from stature.gui.widgets.dialogs import Notice
 from stature.gui.window import MainWindow
 from stature.log import report_unexpected
 from stature_resources import FOLDER
+
+_COLLECT_MILLISECONDS = 500
 
 
 def prepare_application() -> QApplication:
@@ -37,21 +45,31 @@ def prepare_application() -> QApplication:
     return application
 
 
-def run_window(gallery: Gallery, samples: Path | None = None) -> None:
+def open_main_window(gallery: Gallery, samples: Path | None = None) -> MainWindow:
+    """Show the window, in a process that is tuned for it."""
     qInstallMessageHandler(_on_qt_message)
-    application = prepare_application()
-    # Qt objects crash if a job's thread happens to collect them, so only this thread collects.
-    collector = GarbageCollector()
+    prepare_application()
+    window = MainWindow(gallery, samples)
+    window.show()
+    # Qt objects crash if a job's thread happens to collect them, so only this thread collects,
+    # and it need not look again at all that was imported.
+    gc.disable()
+    gc.freeze()
+    collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     # Each call from Qt into Python waits this long for a busy job to yield.
     sys.setswitchinterval(0.001)
-    window = MainWindow(gallery, samples)
+    return window
+
+
+def run_window(gallery: Gallery, samples: Path | None = None) -> None:
+    window = open_main_window(gallery, samples)
     sys.excepthook = partial(explain_uncaught, window)
-    signal.signal(signal.SIGINT, lambda *_: application.exit(130))
-    window.show()
-    gc.freeze()
-    application.exec()
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: QApplication.exit())
+    QApplication.exec()
     window.workspace.close()
-    collector.timer.stop()
 
 
 def show_failure(message: str) -> None:
@@ -75,3 +93,11 @@ def _on_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -
         os._exit(1)  # Qt would abort, with a core dump
     if kind is not QtMsgType.QtDebugMsg:
         print(message, file=sys.stderr)
+
+
+def _collect_garbage() -> None:
+    """Collect the generation that Python itself would have by now."""
+    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+    due = [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]
+    if due:
+        gc.collect(due[-1])

@@ -91,7 +91,7 @@ def _facing(recording: Recording) -> Integers:
         for joint in (Joint.SHOULDER_LEFT, Joint.HIP_LEFT)
     )
     x, _, z = np.asarray(to_right).T
-    quarters = np.round(np.arctan2(-z, x) / (np.pi / 2))
+    quarters = np.round(np.arctan2(z, x) / (np.pi / 2))
     return np.asarray(quarters % len(Direction), int)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from stature.errors import StatureError
 from stature.gallery import Gallery
+from stature.gallery.matcher import Matcher
 from stature.gallery.overview import Overview, load_overview
-from stature.gallery.recognition import Matcher, Recogniser
+from stature.gallery.recognition import Recogniser
 from stature.identifiers import DEFAULT_METHOD, Strictness, make_identifier
 from stature.log import report_unexpected
 from stature.progress import Cancelled, Step
@@ -115,7 +116,7 @@ class MatcherSupply:
         """Whether the matchers in use can go on: the right method, and the right people."""
         return all(
             isinstance(matcher, Matcher)
-            and matcher.method == method
+            and matcher.identifier.name == method
             and tuple(matcher.people.values()) == overview.people
             for matcher in map(self._supplied.get, wanted)
         )

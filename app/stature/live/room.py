@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from stature.errors import InsufficientDataError
+from stature.gallery.answers import Identification
+from stature.gallery.matcher import Matcher
 from stature.gallery.people import Person
-from stature.gallery.recognition import Identification, Matcher
 from stature.identifiers import Decision
 from stature.live.matchers import Supplied
 from stature.live.tracks import Track, Tracker
@@ -91,13 +92,14 @@ class Room:
                 visit.forget()  # erased, merged or renamed meanwhile
             visit.look(recording, matcher)
             if visit.has_changed_hands:
+                self._announce(visit, Decision.UNKNOWN, None)
                 self._tracker.end(visit.track)
                 self._follow_tracks()
                 return
             if visit.earned and not visit.named:
                 self._award(visit, visit.earned)
         if (visit.decision, visit.person) != label:
-            self._announce(visit)
+            self._announce(visit, visit.decision, visit.person)
 
     def _award(self, visit: Visit, found: Identification) -> None:
         """A name is on one body at most: the one that has shown the stronger evidence for it."""
@@ -107,7 +109,7 @@ class Room:
                 visit.lose_name()
                 return
             holder.lose_name()
-            self._announce(holder)
+            self._announce(holder, holder.decision, None)
         visit.name(found)
 
     def _conclude(self, visit: Visit) -> None:
@@ -120,20 +122,12 @@ class Room:
                 verdict = replace(found.verdict, decision=Decision.UNKNOWN, reason=reason)
                 found = replace(found, verdict=verdict, person=None)
             if visit.decision is Decision.INSUFFICIENT:
-                visit.decision = found.decision
-                self._announce(visit)
+                self._announce(visit, found.decision, None)
         with suppress(InsufficientDataError):
             self._ended(EndedVisit(replace(found, claimed=None), visit.clip()))
 
-    def _announce(self, visit: Visit) -> None:
+    def _announce(self, visit: Visit, decision: Decision, person: Person | None) -> None:
         track = visit.track
         self._changed(
-            Change(
-                track.last_seen,
-                track.id,
-                track.body.id,
-                track.seconds,
-                visit.decision,
-                visit.person,
-            )
+            Change(track.last_seen, track.id, track.body.id, track.seconds, decision, person)
         )

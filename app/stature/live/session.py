@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from stature.gallery import Gallery
+from stature.gallery.answers import Identification
 from stature.gallery.people import Person
 from stature.gallery.preferences import load_preferences
-from stature.gallery.recognition import Identification
 from stature.gallery.results import log_result
 from stature.identifiers import Decision
 from stature.live.matchers import MatcherSupply

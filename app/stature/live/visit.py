@@ -4,8 +4,10 @@ import math
 from collections import deque
 
 from stature.errors import InsufficientDataError
+from stature.features import Sample
+from stature.gallery.answers import Identification
+from stature.gallery.matcher import Matcher
 from stature.gallery.people import Person
-from stature.gallery.recognition import Identification, Matcher
 from stature.identifiers import Decision
 from stature.live.tracks import Track
 from stature.skeleton import Recording
@@ -19,7 +21,8 @@ _LOOKS_TO_NAME = 2
 _SHARE_PER_LOOK = 0.5
 _FULL_SHARE_SECONDS = 20.0
 _RECENT_SECONDS = 2.0
-_LET_GO_MARGIN = -2.0
+_LET_GO_SCORE = 1.5
+"""In deviations above a typical stranger: far below what it takes to earn a name."""
 _CHECKS_TO_LET_GO = 2
 _HISTORY_LOOKS = 120
 
@@ -72,7 +75,7 @@ class Visit:
         try:
             check_identifiable(recording)
             if self.person and self._looks % 2:
-                self._check_recent(recording, matcher)
+                self._check_recent(recording, matcher, self.person)
             else:
                 self._weigh(
                     matcher.identify(recording, self.person, allowance_at(self.track.seconds))
@@ -111,11 +114,11 @@ class Visit:
         elif found.person and strength(found) > strength(self.named):
             self.named = found
 
-    def _check_recent(self, recording: Recording, matcher: Matcher) -> None:
+    def _check_recent(self, recording: Recording, matcher: Matcher, person: Person) -> None:
         """The whole visit would go on vouching for a while after the tracker swapped people."""
         recent = recording.clip(recording.seconds - _RECENT_SECONDS, recording.seconds)
-        margin = matcher.identify(recent, self.person).verdict.margin
-        if margin is not None and margin < _LET_GO_MARGIN:
+        verdict = matcher.verify(Sample.of(recent, matcher.skeleton), person.id)
+        if verdict.decision is Decision.UNKNOWN and (verdict.score or 0) < _LET_GO_SCORE:
             self._doubts += 1
         else:
             self._doubts, self._fitted_until = 0, self.track.last_seen

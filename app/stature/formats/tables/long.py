@@ -8,7 +8,14 @@ import polars as pl
 from stature.arrays import Floats, Integers
 from stature.errors import StatureError
 from stature.formats import anatomy, limits
-from stature.formats.capture import CUT_OFF, Bodies, Capture, as_states, looks_like_states
+from stature.formats.capture import (
+    CUT_OFF,
+    Bodies,
+    Capture,
+    as_states,
+    cut_short,
+    looks_like_states,
+)
 from stature.formats.naming import joint_counts
 from stature.formats.options import AUTOMATIC, ReadOptions
 from stature.formats.spellings import AXES, Field, JointName, joint_name, parse_label
@@ -81,14 +88,18 @@ def read_long(table: Table, options: ReadOptions) -> Capture:
     spare = [column for column in range(len(table.columns)) if column not in {*axes, *taken}]
     stated = context.stated()
     levels = _levels(context, spare, axes)
+    clocks, cut_off = context.clocks(rows, spare), unfinished or table.cut_short
+    if cut_off and not clocks:
+        # Recorders stamp their rows. A bare list like KGBD's ends early only in a damaged copy.
+        raise cut_short(len(positions))
     return Capture(
         grid.joints.names,
         positions,
         None if levels is None else as_states(grid.gather(levels)),
         _frames_bodies(bodies, rows) or context.untitled_bodies(rows, spare, positions),
-        context.clocks(rows, spare),
+        clocks,
         stated,
-        {CUT_OFF: int(unfinished or table.cut_short)},
+        {CUT_OFF: int(cut_off)},
     )
 
 

@@ -134,7 +134,7 @@ class FileEnrolment(QWidget):
                 with suppress(FileError):
                     entry.enrollee = Submission(entry.file, enrollee, pattern).named_enrollee()
         count = len(self._ready())
-        self.enrol_button.set_title(f"Enrol {count_of(count, 'file')}" if count else "Enrol")
+        self.enrol_button.setText(f"Enrol {count_of(count, 'file')}" if count else "Enrol")
         self.enrol_button.setEnabled(count > 0 and not self._busy)
         self.table.repaint_rows()
 

@@ -30,6 +30,7 @@ from stature.gui.workspace import Workspace
 from stature.progress import Cancelled, Progress
 from stature.reports.plots.evidence import draw_scores_over_time
 from stature.reports.stage import Playback, Tag
+from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
 
 Reply = Answer | FileError
@@ -153,7 +154,7 @@ class FileIdentification(QWidget):
             found, recording = reply.identification, reply.recording
             self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
             self.player.show_weights(found.weights_in)
-            self.verdict.show_verdict(found)
+            self.verdict.show_verdict(found, describe_dropped(recording.dropped))
             self.candidates.show_candidates(found, found.person)
             self.evidence.draw(
                 lambda canvas: draw_scores_over_time(canvas, found.candidates, recording.seconds)

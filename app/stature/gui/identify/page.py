@@ -20,9 +20,8 @@ class IdentifyPage(Page):
         self.live, self.files = LiveIdentification(workspace), FileIdentification(workspace)
         self.view = Switch(["Live", "From files"])
         self.method = Picker(
-            [(f"{each.title} ({name})", name) for name, each in METHODS.items()],
+            [(f"{name}: {each.title}", name) for name, each in METHODS.items()],
             "The gallery's active method",
-            letters=22,
         )
         self._body = stack(self.live, self.files, self.nobody_enrolled("account-search-outline"))
         self.lay_out(

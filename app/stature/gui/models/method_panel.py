@@ -115,7 +115,7 @@ class MethodPanel(QWidget):
             return
         self.problem.hide()
         self.steps = []
-        self.train_button.set_title("Stop")
+        self.train_button.setText("Stop")
         self._job = self._workspace.jobs.start(
             Job(
                 partial(train, self._workspace.gallery, recipe),
@@ -136,5 +136,5 @@ class MethodPanel(QWidget):
 
     def _end(self) -> None:
         self._job = None
-        self.train_button.set_title("Train")
+        self.train_button.setText("Train")
         self._workspace.refresh()

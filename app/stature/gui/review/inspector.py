@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from stature.features.gait_cycles import from_first_step
 from stature.features.measures import LIMBS, MEASURE_NAMES
+from stature.gallery.answers import Identification
 from stature.gallery.explanation import Explanation, explain_result
-from stature.gallery.recognition import Identification, Recogniser
+from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import short_source
 from stature.gallery.results import Result
 from stature.gallery.reviewing import load_probe

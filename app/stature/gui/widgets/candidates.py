@@ -6,11 +6,12 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from stature.gallery.answers import Candidate, Identification
 from stature.gallery.people import Person
-from stature.gallery.recognition import Candidate, Identification
 from stature.gui.theme import THEME
 from stature.gui.widgets.layouts import STRETCH, column
 from stature.gui.widgets.text import DECISION_TONES, ShrinkingLabel, paragraph, tooltip
+from stature.words import sentence
 
 _ROW_PIXELS = 30
 
@@ -69,9 +70,9 @@ class VerdictLabel(QWidget):
         self.setLayout(column(self.headline, self.reason, STRETCH, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
-    def show_verdict(self, found: Identification) -> None:
+    def show_verdict(self, found: Identification, remark: str = "") -> None:
         self.headline.say(found.headline, DECISION_TONES[found.decision])
-        self.reason.say(found.explanation)
+        self.reason.say(f"{found.explanation} {sentence(remark)}".strip())
 
     def show_message(self, headline: str, text: str, tone: str = "") -> None:
         self.headline.say(headline, tone)

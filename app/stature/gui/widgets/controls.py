@@ -5,7 +5,7 @@ from datetime import date
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QDate, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -44,8 +44,10 @@ class Button(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(18, 18))
         if key:
-            self.setShortcut(QKeySequence(key))
-            keys = self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            # A button's own shortcut clicks after a delay, so quick keys would act out of order.
+            shortcut = QShortcut(QKeySequence(key), self, self.click)
+            shortcut.setAutoRepeat(False)
+            keys = shortcut.key().toString(QKeySequence.SequenceFormat.NativeText)
             tip = f"{tip or text} ({keys})"
         self.setToolTip(tooltip(tip))
         if action:
@@ -54,12 +56,6 @@ class Button(QPushButton):
         if icon:
             self._paint_icon()
             THEME.changed.connect(self._paint_icon)
-
-    def set_title(self, text: str) -> None:
-        """`setText`, except that the button keeps its key."""
-        key = self.shortcut()
-        self.setText(text)
-        self.setShortcut(key)
 
     def set_icon(self, name: str) -> None:
         self._icon = name

@@ -86,5 +86,5 @@ class SourceBar(QWidget):
         self.state.say(*self._live.status)
         title = "Stop" if self._live.session else "Start"
         if title != self.start_button.text():
-            self.start_button.set_title(title)
+            self.start_button.setText(title)
             self.start_button.set_icon("stop" if self._live.session else "play")

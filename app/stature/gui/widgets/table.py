@@ -147,6 +147,9 @@ class Table(QTableView, Generic[T]):
         flags = QItemSelectionModel.SelectionFlag
         self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
 
+    def keyboardSearch(self, search: str) -> None:
+        """Nothing: it would read every row, and pages use letters as commands."""
+
     def fit_rows(self, most: int) -> None:
         """Be as tall as the rows, up to so many."""
         rows = min(len(self.items), most) * self.verticalHeader().defaultSectionSize()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stature.gallery.recognition import Candidate
+from stature.gallery.answers import Candidate
 from stature.reports.plots.canvas import Canvas
 from stature.words import shorten
 

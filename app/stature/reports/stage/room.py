@@ -52,7 +52,7 @@ def _paint_sensor(painter: QPainter, scene: Scene, project: Projection, colours:
     painter.drawLines(_lines(marks.reshape(-1, 2, 3), project))
 
     pixel, depth = project(np.zeros(3))
-    if depth < 1.5:  # so near the camera that it would hide the people
+    if depth < 0.7 * project(np.array(scene.focus))[1]:  # it would stand in front of the people
         return
     scale = project.focal_pixels / float(depth)
     parts = (

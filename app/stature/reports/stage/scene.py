@@ -50,8 +50,8 @@ class Scene:
     """
 
     figures: Sequence[Figure] = ()
-    focus: tuple[float, float, float] = (0.0, -0.9, 3.1)
-    extent: tuple[float, float] = (4.6, 3.1)
+    focus: tuple[float, float, float] = (0.0, -0.9, 2.9)
+    extent: tuple[float, float] = (5.2, 3.3)
     shows_sensor: bool = True
 
 

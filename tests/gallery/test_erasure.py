@@ -1,0 +1,114 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+
+from stature.formats import find_files
+from stature.gallery import erasure, open_gallery
+from stature.gallery.backups import back_up, restore
+from stature.gallery.enrolment import Enrollee
+from stature.gallery.erasure import erase_people, erase_recording
+from stature.gallery.identification import Question, identify_files
+from stature.gallery.models import train
+from stature.gallery.people import edit_person, list_people, list_profiles
+from stature.gallery.preferences import Recipe
+from stature.gallery.recognition import Recogniser
+from stature.gallery.recordings import list_recordings, move_recording
+from stature.gallery.results import find_results, load_results
+from stature.gallery.takes import keep_take
+from stature.identifiers import METHODS
+from stature_db.tables import ModelRow, RecordingRow
+from tests.simulated import enrol, walk, walk_file
+
+
+def all_bytes(gallery):
+    return b"".join(path.read_bytes() for path in gallery.path.parent.iterdir())
+
+
+def traces_of(recording):
+    """Short runs of coordinates from all through a recording, so that any leftover page shows."""
+    return [frame[:2].tobytes() for frame in recording.positions[::5]]
+
+
+def identify(gallery, *paths, **question):
+    return list(identify_files(Recogniser(gallery), find_files(paths), Question(**question)))
+
+
+def count(gallery, table):
+    with gallery.reading() as session:
+        return session.scalar(select(func.count()).select_from(table))
+
+
+def test_erasing_leaves_neither_name_nor_coordinates_in_any_file(gallery, people, tmp_path):
+    edit_person(
+        gallery, people[2].id, name="Simulated 02", notes="a private note", consented_on=None
+    )
+    train(gallery, Recipe(METHODS["knn"]))
+    identify(gallery, walk_file(tmp_path, 2, take=8), walk_file(tmp_path, 3, take=8))
+    identify(gallery, walk_file(tmp_path, 2, take=9), claimed=people[4])
+    identify(gallery, walk_file(tmp_path, 2, take=7), seconds=0.1)
+    keep_take(gallery, walk(2, take=6), Enrollee("Simulated 02"), None)
+    back_up(gallery, tmp_path / "backup.db")
+    restore(gallery, tmp_path / "backup.db")
+    theirs = [trace for take in (1, 2, 3, 6, 7, 8, 9) for trace in traces_of(walk(2, take))]
+    assert sum(trace in all_bytes(gallery) for trace in theirs) > 150
+
+    erase_people(gallery, [people[2].id])
+
+    left = all_bytes(gallery)
+    assert [text for text in (b"simulated 02", b"a private note") if text in left.lower()] == []
+    assert not any(trace in left for trace in theirs)
+    assert count(gallery, ModelRow) == 0
+    assert [each.recordings for each in list_profiles(gallery)] == [3, 3, 3, 3]
+    [other] = load_results(gallery, find_results(gallery))
+    assert other.identification.candidates[0].person == people[3]
+    assert people[2] not in [each.person for each in other.identification.candidates]
+
+
+def test_their_name_leaves_the_paths_of_recordings_that_stay(gallery, people):
+    move_recording(gallery, list_recordings(gallery, people[1].id)[0].id, people[2].id)
+    erase_people(gallery, [people[1].id])
+    assert list_recordings(gallery, people[2].id)[0].source == "walks/[erased]/1.csv"
+    assert b"Simulated 01" not in all_bytes(gallery)
+
+
+def test_a_namesake_keeps_everything(gallery):
+    first = enrol(gallery, 1, name="Twin")
+    second = enrol(gallery, 2, name="Other")
+    edit_person(gallery, second.id, name="Twin", notes="", consented_on=None)
+    erase_people(gallery, [second.id])
+    assert list_people(gallery) == [first]
+    assert list_recordings(gallery)[0].source == "walks/Twin/1.csv"
+
+
+def test_an_interrupted_erasure_is_finished_at_the_next_opening(gallery, people, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "_wipe_traces", lambda _: None)
+        erase_people(gallery, [people[1].id])
+    assert b"Simulated 01" in all_bytes(gallery)
+    open_gallery(gallery.path).close()
+    assert b"Simulated 01" not in all_bytes(gallery)
+
+
+def test_deleting_a_recording_takes_the_models_fitted_on_it(gallery, people):
+    train(gallery, Recipe(METHODS["knn"]))
+    erase_recording(gallery, list_recordings(gallery)[0].id)
+    assert (count(gallery, ModelRow), len(list_recordings(gallery))) == (0, 14)
+
+
+def test_only_an_unknown_persons_clip_expires(gallery, people, tmp_path):
+    identify(gallery, walk_file(tmp_path, 1, take=8), walk_file(tmp_path, 40))
+    with gallery.writing() as session:
+        [expiry] = session.scalars(
+            select(RecordingRow.expires_at).where(RecordingRow.expires_at.is_not(None))
+        )
+        assert expiry - datetime.now(UTC) == pytest.approx(
+            timedelta(days=7), abs=timedelta(minutes=1)
+        )
+        session.execute(
+            update(RecordingRow).filter_by(expires_at=expiry).values(expires_at=datetime.now(UTC))
+        )
+    open_gallery(gallery.path).close()
+    stranger, known = load_results(gallery, find_results(gallery))
+    assert (stranger.probe_id, bool(known.probe_id)) == (None, True)
+    assert not any(trace in all_bytes(gallery) for trace in traces_of(walk(40)))

@@ -1,0 +1,88 @@
+from stature.gallery.models import State, model_statuses
+from stature.gallery.preferences import load_preferences
+from stature.identifiers import Strictness
+from tests.simulated import enrol
+
+
+def open_method(user, method):
+    page = user.open("Models")
+    user.click(page.cards[method])
+    user.wait()
+    return page, page.panels[method]
+
+
+def test_train_activate_and_go_out_of_date(user, gallery):
+    page, panel = open_method(user, "knn")
+    panel.form.editors["k"].setText("many")
+    user.click("Train")
+    assert "whole number" in panel.problem.text()
+    panel.form.editors["k"].setText("2")
+    user.click("Train")
+    user.click("Use for identifying")
+    user.pick(page.strictness, Strictness.STRICT)
+    assert (page.cards["knn"].state.text(), page.cards["knn"].active.text()) == ("Ready", "Active")
+    assert model_statuses(gallery)["knn"][0].recipe.identifier.k == 2
+    assert (load_preferences(gallery).method, load_preferences(gallery).strictness) == (
+        "knn",
+        "strict",
+    )
+
+    enrol(gallery, 6)  # as another program would
+    user.wait(lambda: page.cards["knn"].state.text() == "Out of date")
+    assert user.window.status.model.text() == "knn: out of date"
+
+
+def test_a_network_shows_live_curves_and_can_be_stopped(user, gallery):
+    _, panel = open_method(user, "mlp")
+    panel.form.editors["epochs"].setText("10000")
+    user.click("Train")
+    user.qtbot.waitUntil(lambda: len(panel.steps) >= 2, timeout=120_000)
+    assert panel.curves["loss"].isVisible()
+    user.click(user.window.status.cancel_button)
+    user.wait()
+    assert (panel.train_button.text(), model_statuses(gallery)["mlp"][0].state) == (
+        "Train",
+        State.UNTRAINED,
+    )
+
+
+def test_a_fusion_method_shows_its_correlation_matrix(user):
+    _, panel = open_method(user, "cwa")
+    user.click("Train")
+    user.wait(lambda: "Correlation" in panel.learned.canvas.title.text())
+    assert panel.learned.canvas.item.items[0].image.shape[:2] == (14, 14)
+
+
+def test_comparing_gives_figures_cells_that_open_and_a_report(user, tmp_path):
+    page = user.open("Models")
+    user.click(page.view.buttons[1])
+    view = page.comparison
+    user.click(view.compare_button)
+    user.wait()
+    assert [(each.label, each.tested) for each in view.study.results] == [
+        ("signature", 15),
+        ("knn", 15),
+    ]
+
+    view.tabs.setCurrentWidget(view.confusion)
+    view.confusion.matrix.clicked.emit(2.2, 1.9)
+    user.wait(lambda: view.confusion.player.lead)
+    assert view.confusion.caption.text() == "3 walks of Simulated 03 ranked rightly"
+    assert view.confusion.recordings.count() == 3
+
+    user.will_choose(tmp_path / "report.html")
+    user.click("Save report…")
+    user.wait((tmp_path / "report.html").exists)
+    assert (tmp_path / "report.html").read_text().count("data:image/png") >= 3
+
+
+def test_what_cannot_run_says_why(start, gallery):
+    enrol(gallery, 1, takes=[1])
+    user = start()
+    page, panel = open_method(user, "svm")
+    assert "at least 2 people" in panel.state.text()
+    assert not panel.train_button.isEnabled()
+    user.click(page.view.buttons[1])
+    user.click(page.comparison.compare_button)
+    user.wait()
+    assert "at least two people" in page.comparison.invitation.advice.text()

@@ -1,0 +1,77 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from stature.gallery.people import edit_person, list_profiles
+from stature.gallery.results import Review, find_results, load_results
+from stature.identifiers import Decision
+from tests.simulated import walk_file
+
+
+@pytest.fixture
+def page(user, tmp_path):
+    """Newest first: people 1, 2 and 3, and a stranger."""
+    user.open("Identify")
+    user.drop(*(walk_file(tmp_path, number, take=9) for number in (40, 3, 2, 1)))
+    page = user.open("Review")
+    user.wait(lambda: page.inspector.explanation)
+    return page
+
+
+def reviews(gallery):
+    return [each.review for each in load_results(gallery, find_results(gallery))]
+
+
+def test_a_result_shows_the_probe_beside_its_best_match(page):
+    probe, match = page.inspector.player.stages
+    assert page.inspector.verdict.headline.text() == "Simulated 01"
+    assert (probe.caption.text(), match.caption.text()[:13]) == (
+        "Probe: Simulated 01/walk9.csv",
+        "Simulated 01:",
+    )
+    probe.set_camera(probe.camera.orbited(10, 0))
+    assert match.camera == probe.camera
+    assert len(probe.scene.figures) == len(match.scene.figures) == 1
+
+
+def test_results_are_reviewed_from_the_keyboard(user, page, gallery):
+    for key in "C2SC":
+        user.press(key.lower())
+    assert reviews(gallery) == [
+        Review.CONFIRMED,
+        Review.CORRECTED,
+        Review.STRANGER,
+        Review.STRANGER,
+    ]
+    assert page.accuracy.text() == "50.0% right of 4 reviewed; 2 wrong names, 0 missed"
+    user.press("u")
+    assert reviews(gallery)[3] is Review.UNREVIEWED
+
+
+def test_filters_rerun_and_adding_a_probe(user, page, gallery):
+    page.inspector.rerun(page.table.current, "cwa")
+    user.wait()
+    assert page.inspector.candidates.candidates[0].evidence.keys() == {"face", "body"}
+
+    user.will_answer("Add")
+    user.click("Add to a person…")
+    user.wait()
+    assert list_profiles(gallery)[0].recordings == 4
+
+    user.pick(page.filters.decision, Decision.UNKNOWN)
+    assert (page.count.text(), page.inspector.verdict.headline.text()) == ("1 result", "Unknown")
+    user.will_answer("Delete")
+    user.press(Qt.Key.Key_Delete)
+    assert len(find_results(gallery)) == 3
+
+
+def test_a_report_stands_alone_and_keeps_names_as_text(user, page, gallery, people, tmp_path):
+    edit_person(gallery, people[1].id, name="<b>x</b>", notes="", consented_on=None)
+    user.window.workspace.refresh()
+    user.wait(lambda: page.inspector.verdict.headline.text() == "<b>x</b>")
+    user.will_choose(tmp_path / "result.html")
+    user.choose_from_menu(page.more_button.menu(), "Save as a report")
+    user.wait((tmp_path / "result.html").exists)
+    report = (tmp_path / "result.html").read_text()
+    assert ("<b>x</b>" in report, "&lt;b&gt;x&lt;/b&gt;" in report) == (False, True)
+    assert report.count("src=") == report.count('src="data:') >= 3
+    assert "strictness=standard" in report

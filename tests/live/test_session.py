@@ -1,0 +1,68 @@
+import threading
+import time
+
+import pytest
+
+from stature.gallery.preferences import change_preferences
+from stature.gallery.results import find_results, load_results
+from stature.identifiers.knn import NearestNeighbours
+from stature.live.matchers import MatcherSupply
+from stature.live.session import LiveSession
+from stature.sensors import Replay
+from stature.skeleton import KINECT_V1, KINECT_V2
+from tests.simulated import enrol, walk
+
+SKELETON = KINECT_V2.skeleton()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.fixture
+def supply(gallery, people):
+    supply = MatcherSupply(gallery)
+    eventually(lambda: supply(SKELETON))
+    yield supply
+    supply.close()
+
+
+@pytest.mark.parametrize("keep_unknown", [False, True])
+def test_each_visit_is_logged_and_a_strangers_clip_only_on_request(gallery, people, keep_unknown):
+    change_preferences(gallery, keep_unknown_visits=keep_unknown)
+    replay = Replay([walk(2, take=9), walk(40)], paced=False)
+    LiveSession(gallery, replay, MatcherSupply(gallery, patient=True)).run()
+    stranger, known = load_results(gallery, find_results(gallery))
+    assert (known.live, known.identification.person, known.identification.claimed) == (
+        True,
+        people[2],
+        None,
+    )
+    assert (bool(known.probe_id), bool(stranger.probe_id)) == (True, keep_unknown)
+
+
+def test_the_supply_follows_enrolments(gallery, supply):
+    newcomer = enrol(gallery, 6)
+    supply.refresh()
+    eventually(lambda: newcomer.id in supply(SKELETON).people)
+    assert supply(SKELETON).identify(walk(6, take=9)).person == newcomer
+
+
+def test_the_default_method_stands_in_while_another_trains(gallery, supply, monkeypatch):
+    finish, fit = threading.Event(), NearestNeighbours.fit
+    monkeypatch.setattr(NearestNeighbours, "fit", lambda *a: finish.wait(60) and fit(*a))
+    change_preferences(gallery, method="knn")
+    supply.refresh()
+    eventually(lambda: supply.note == "Using signature until knn is ready.")
+    assert supply(SKELETON).identifier.name == "signature"
+    finish.set()
+    eventually(lambda: supply(SKELETON).identifier.name == "knn")
+    assert supply.note == ""
+
+
+def test_another_layout_gets_a_reason(supply):
+    eventually(lambda: supply(KINECT_V1.skeleton()))
+    assert "holds only Kinect v2" in str(supply(KINECT_V1.skeleton()))
