@@ -199,3 +199,30 @@ def test_the_public_set_enrols_and_knn_finds_most_third_walks(stature, real_data
         for row, path in zip(rows, thirds, strict=True)
     ]
     assert sum(hits) >= 0.9 * len(thirds)
+
+
+def test_enrolment_warns_of_a_walk_that_is_not_the_persons(stature, people, tmp_path):
+    paths = [walk_file(tmp_path, number, take=9) for number in (1, 2, 40)]
+    ran = stature("enroll", *paths, "--person", "Simulated 01", "--json")
+    assert (ran.status, {row["status"] for row in ran.rows}) == (0, {"enrolled"})
+    assert [row["warning"] for row in ran.rows[1:]] == [
+        "it fits Simulated 02 better",
+        "it disagrees with this person's other walks",
+    ]
+    first = stature("check", "--json").rows[0]
+    assert (first["file"], first["other"]) == (str(paths[1]), "Simulated 02")
+
+
+def test_ordinary_enrolments_raise_no_warning(stature, people, tmp_path):
+    paths = [walk_file(tmp_path, number, take) for number in (5, 6, 7) for take in (8, 9)]
+    assert [row["warning"] for row in stature("enroll", *paths, "--json").rows] == [None] * 6
+    assert stature("check", "--json").rows == []
+
+
+def test_evaluate_tests_with_strangers_and_writes_a_report(stature, qapp, tmp_path):
+    stature("simulate", tmp_path / "walks", "--people", 6, "--walks", 2, "--seconds", 4)
+    [row] = stature("evaluate", tmp_path / "walks", "--report", tmp_path / "r.html", "--json").rows
+    assert (row["open_set"]["enrolled"], row["open_set"]["strangers_accepted"]) == (3, 0)
+    report = (tmp_path / "r.html").read_text()
+    assert report.count("src=") == report.count('src="data:image/png') == 5
+    assert "numpy" in report

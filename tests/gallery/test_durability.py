@@ -16,6 +16,7 @@ from stature.gallery.erasure import erase_people
 from stature.gallery.models import train
 from stature.gallery.people import list_people, list_profiles
 from stature.gallery.preferences import Recipe
+from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings, load_recording
 from stature.identifiers import METHODS
 from stature_db import engine
@@ -124,6 +125,7 @@ def test_a_gallery_that_cannot_be_written_says_why_and_keeps_everything(
 def test_a_write_that_the_system_cuts_short_keeps_everything(gallery, people, tmp_path):
     import resource
 
+    Recogniser(gallery).identify(walk(1))  # so that enrolling starts without a refit
     gallery.close()
     paths = [walk_file(tmp_path, 6, take, seconds=8.0) for take in range(1, 7)]
     command = [sys.executable, "-m", "stature", "--db", gallery.path, "enroll", *paths]

@@ -135,3 +135,31 @@ def test_awkward_names_stay_plain_text(start, gallery):
         showing = [each for each in user.window.findChildren(QLabel) if person.name in each.text()]
         assert {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
         assert "<b>" not in page.table.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_the_gallery_check_leads_to_a_misfiled_recording(people, gallery, start):
+    enrol(gallery, 2, takes=[9], name="Simulated 04")
+    user = start()
+    details = user.open("People").details
+    asked = user.will_answer("Show")
+    user.click("Check the gallery…")
+    user.wait(lambda: details.recordings.currentText().startswith("9.csv"))
+    assert (asked, details.name.text()) == (["1 thing to look at"], "Simulated 04")
+
+
+def test_faces_are_off_until_turned_on_and_a_photo_needs_a_face(user, details, gallery, tmp_path):
+    faces = details.faces
+    details.analysis.setCurrentWidget(faces)
+    assert not faces.add_button.isEnabled()
+    user.click(faces.switch)
+    user.wait(faces.add_button.isEnabled)
+    user.window.sidebar.grab().save(str(tmp_path / "wall.png"))
+    user.drop(tmp_path / "wall.png")
+    assert faces.problems.text().startswith("wall.png: no face was found")
+    assert [each.keeps_faces for each in list_profiles(gallery)] == [
+        True,
+        False,
+        False,
+        False,
+        False,
+    ]

@@ -28,6 +28,7 @@ for command in (
     live.live,
     live.send,
     evaluate.evaluate,
+    manage.check,
     manage.export,
     manage.erase,
     manage.backup,

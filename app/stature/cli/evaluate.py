@@ -1,7 +1,7 @@
 """`stature evaluate`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,13 +14,16 @@ from stature.evaluation import (
     PROTOCOLS,
     Failure,
     Result,
-    compare,
     find_protocol,
     load_folder,
     sweep,
 )
+from stature.evaluation.figures import RANKING_FIGURES, tabulate
+from stature.evaluation.open_set_results import OPEN_SET_FIGURES, OpenSetResult
+from stature.evaluation.study import Study, run_study
 from stature.formats import ReadOptions
-from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.gui.system import check_qt_libraries
+from stature.identifiers import DEFAULT_METHOD, METHODS, Strictness
 
 _RANKS_IN_TEXT = (1, 2, 3, 5, 10, 20)
 _CONFUSIONS_IN_TEXT = 3
@@ -46,6 +49,13 @@ def evaluate(
         typer.Option("--set", metavar="KEY=V1,V2", help="Change a setting; several values sweep."),
     ] = None,
     seed: options.Seed = 0,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")
+    ] = None,
+    strangers: Annotated[
+        bool, typer.Option(help="Also test with half of the people as strangers.")
+    ] = True,
+    strictness: options.StrictnessOption = None,
     body: options.Body = None,
     pattern: options.Pattern = None,
     layout: options.LayoutOption = None,
@@ -58,6 +68,8 @@ def evaluate(
     """Cross-validate methods on a folder of people. No gallery is used or changed."""
     values = {key: text.split(",") for key, text in options.parse_assignments(settings).items()}
     identifiers = sweep(methods or [DEFAULT_METHOD], values)
+    if report:
+        check_qt_libraries()
     make_split = find_protocol(protocol)
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     with Output(as_json) as output:
@@ -65,19 +77,34 @@ def evaluate(
         for error in loaded.errors:
             output.bad_file(error)
         split = make_split(loaded.dataset)
-        output.note(split.summary)
-        for note in (*loaded.notes, *split.notes):
-            output.note(f"Note: {note}")
+        check = (strictness or Strictness.STANDARD) if strangers else None
+        subject = f"{folder.resolve().name} ({protocol.lower()})"
+        study = run_study(
+            subject, split, identifiers, check, seconds=seconds, seed=seed, progress=output.progress
+        )
+        study = replace(study, notes=[*study.notes, *loaded.notes])
+        summary, *notes = study.notes
+        for line in (summary, *(f"Note: {note}" for note in notes)):
+            output.note(line)
 
-        outcomes = compare(split, identifiers, seconds=seconds, seed=seed, progress=output.progress)
-        run = {"protocol": protocol.lower(), "seconds": seconds, "seed": seed}
-        for outcome in outcomes:
+        run = {"protocol": protocol.lower(), "seconds": seconds, "seed": seed, "notes": notes}
+        for outcome in study.outcomes:
             method = {"method": outcome.identifier.name, "settings": asdict(outcome.identifier)}
-            output.row(method | run | _fields(outcome, split.dataset.labels))
+            open_set = {"open_set": _open_set_fields(study.open_sets.get(outcome.label))}
+            output.row(method | run | _fields(outcome, study.labels) | open_set)
         if not as_json:
-            _show(output, outcomes, split.dataset.labels)
-    if any(isinstance(outcome, Failure) for outcome in outcomes):
+            _show(output, study)
+        if report:
+            _save_report(study, report)
+    if any(isinstance(outcome, Failure) for outcome in study.outcomes):
         raise typer.Exit(1)
+
+
+def _save_report(study: Study, path: Path) -> None:
+    from stature.reports.headless import save_report
+    from stature.reports.html.evaluation import evaluation_report
+
+    save_report(evaluation_report(study), path)
 
 
 def _fields(outcome: Result | Failure, labels: Mapping[int, str]) -> dict[str, Any]:
@@ -111,37 +138,49 @@ def _fields(outcome: Result | Failure, labels: Mapping[int, str]) -> dict[str, A
     }
 
 
-def _show(output: Output, outcomes: Sequence[Result | Failure], labels: Mapping[int, str]) -> None:
-    if results := [outcome for outcome in outcomes if isinstance(outcome, Result)]:
-        rates = ("Rank-1", "95% interval", "Rank-5", "F1", "True score", "Insufficient")
-        output.table(("Method", *rates, "Train a fold", "Score a walk"), map(_figures, results))
+def _open_set_fields(result: OpenSetResult | None) -> dict[str, Any] | None:
+    if result is None:
+        return None
+    return {
+        "strictness": result.strictness,
+        "enrolled": result.gallery_size,
+        "right_names": result.right_names,
+        "wrong_names": result.wrong_names,
+        "strangers_accepted": result.strangers_accepted,
+        "strangers_interval": result.strangers_interval,
+        "equal_error_rate": result.equal_error_rate,
+        "threshold": result.threshold,
+        "by_seconds": [
+            {"seconds": seconds, "rank1": tally.rank1, "right_names": tally.right_names}
+            for seconds, tally in result.by_seconds.items()
+        ],
+    }
+
+
+def _show(output: Output, study: Study) -> None:
+    if results := study.results:
+        output.table(*tabulate(RANKING_FIGURES, {each.label: each for each in results}))
         output.note("")
         ranks = [rank for rank in _RANKS_IN_TEXT if rank <= len(results[0].people)]
         output.table(
             ("Within rank", *map(str, ranks), "Most often confused"),
             [
-                (each.label, *(f"{each.cmc[r - 1]:.1%}" for r in ranks), _confused(each, labels))
+                (
+                    each.label,
+                    *(f"{each.cmc[r - 1]:.1%}" for r in ranks),
+                    _confused(each, study.labels),
+                )
                 for each in results
             ],
         )
-    for outcome in outcomes:
+    if study.open_sets:
+        output.note("")
+        output.table(*tabulate(OPEN_SET_FIGURES, study.open_sets))
+    for reason in dict.fromkeys(study.untested.values()):
+        output.note(f"Note: {reason}")
+    for outcome in study.outcomes:
         if isinstance(outcome, Failure):
             complain(f"{outcome.label} did not run: {outcome.reason}")
-
-
-def _figures(result: Result) -> tuple[object, ...]:
-    low, high = result.rank1_interval
-    return (
-        result.label,
-        f"{result.rank1:.1%}",
-        f"{100 * low:.1f}-{high:.1%}",
-        f"{result.rank5:.1%}",
-        f"{result.f1:.3f}",
-        f"{result.true_score:.3f}",
-        result.insufficient,
-        f"{result.train_seconds:.2f} s",
-        f"{1000 * result.score_seconds:.2f} ms",
-    )
 
 
 def _confused(result: Result, labels: Mapping[int, str]) -> str:

@@ -10,6 +10,7 @@ from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import StatureError
 from stature.gallery import backups
+from stature.gallery.checking import advice, check_gallery
 from stature.gallery.erasure import erase_people
 from stature.gallery.export import export_features, export_recordings, export_results
 from stature.gallery.names import fold_name
@@ -46,6 +47,31 @@ def people(context: typer.Context, as_json: options.Json = False) -> None:
                 ),
             )
         output.note(f"{count_of(len(profiles), 'person')} in {context.obj}")
+
+
+def check(context: typer.Context, as_json: options.Json = False) -> None:
+    """List recordings that look misfiled, and people who look like one person."""
+    gallery = options.gallery_of(context)
+    with Output(as_json) as output:
+        findings = check_gallery(gallery, output.progress)
+        for each in findings:
+            other, recording = person_fields(each.other), each.recording
+            fields = {
+                "finding": "misfiled" if recording else "alike",
+                "file": recording and recording.source,
+                "recording_id": recording and recording.id,
+                **person_fields(each.person),
+                "other": other["person"],
+                "other_id": other["person_id"],
+                "reason": each.reason,
+            }
+            subject = (
+                f"{recording.source}, filed under {each.person.label}:"
+                if recording
+                else each.person.label
+            )
+            output.row(fields, f"{subject} {each.reason}")
+        output.note(f"{count_of(len(findings), 'finding')}. {advice(gallery) or ''}".strip())
 
 
 def export(

@@ -51,7 +51,7 @@ StrictnessOption = Annotated[
     typer.Option(
         "--strictness",
         case_sensitive=False,
-        help="Accept about 1 stranger in 20, 100 or 1,000; by default, as the gallery is set.",
+        help="Accept about 1 stranger in 20, 100 or 1,000, in place of the usual setting.",
     ),
 ]
 PersonId = Annotated[

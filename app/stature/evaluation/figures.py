@@ -1,6 +1,6 @@
 """An evaluation's figures as text, for the command line, the window and reports alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -14,6 +14,16 @@ class Figure(Generic[T]):
     title: str
     text: Callable[[T], str]
     meaning: str
+
+
+def tabulate(
+    figures: Sequence[Figure[T]], by_method: Mapping[str, T]
+) -> tuple[list[str], list[list[str]]]:
+    """Headings, and a row for each method."""
+    rows = [
+        [method, *(figure.text(each) for figure in figures)] for method, each in by_method.items()
+    ]
+    return ["Method", *(figure.title for figure in figures)], rows
 
 
 RANKING_FIGURES: tuple[Figure[Result], ...] = (

@@ -3,10 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from stature.errors import StatureError
 from stature.evaluation.comparison import compare
 from stature.evaluation.folds import Split
+from stature.evaluation.leakage import PRIOR_WITHHELD, prior_has_seen
+from stature.evaluation.open_set import evaluate_open_set
+from stature.evaluation.open_set_results import OpenSetResult
 from stature.evaluation.results import Failure, Result
-from stature.identifiers import Identifier
+from stature.identifiers import Identifier, Strictness
+from stature.identifiers.signature import Signature
 from stature.progress import Progress, silent
 
 
@@ -17,6 +22,8 @@ class Study:
     Attributes:
         subject: What was evaluated, such as a folder's name.
         notes: What the reader should know about the data and the split.
+        open_sets: The tests with strangers, by each result's label.
+        untested: For the other results, why there is no such test.
     """
 
     subject: str
@@ -25,6 +32,8 @@ class Study:
     seconds: float | None
     seed: int
     outcomes: Sequence[Result | Failure]
+    open_sets: Mapping[str, OpenSetResult]
+    untested: Mapping[str, str]
 
     @property
     def results(self) -> list[Result]:
@@ -35,12 +44,25 @@ def run_study(
     subject: str,
     split: Split,
     identifiers: Sequence[Identifier],
+    strictness: Strictness | None,
     *,
     seconds: float | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Study:
+    """Rank with each method, and then, unless `strictness` is None, test it with strangers."""
     outcomes = compare(split, identifiers, seconds=seconds, seed=seed, progress=progress)
-    return Study(
-        subject, split.dataset.labels, [split.summary, *split.notes], seconds, seed, outcomes
-    )
+    open_sets, untested = {}, {}
+    for identifier, outcome in zip(identifiers, outcomes, strict=True):
+        if strictness and isinstance(outcome, Result):
+            try:
+                open_sets[outcome.label] = evaluate_open_set(
+                    split, identifier, strictness, seconds=seconds, seed=seed, progress=progress
+                )
+            except StatureError as error:
+                untested[outcome.label] = str(error)
+    notes = [split.summary, *split.notes]
+    uses_signature = strictness or any(isinstance(each, Signature) for each in identifiers)
+    if uses_signature and prior_has_seen(split.dataset):
+        notes.append(PRIOR_WITHHELD)
+    return Study(subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested)

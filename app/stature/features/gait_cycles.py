@@ -20,6 +20,8 @@ _MISSED_PEAK_RATIO = 1.6
 _LONGEST_GAP_SECONDS = 0.26
 _LEAST_SWING = 0.08
 """How far the ankles must close between two peaks, as a share of the leg's length."""
+_STEPPING_APART = 0.5
+"""How far the ankles part in a step and not in standing, as a share of the leg's length."""
 _LEAST_UPRIGHTNESS = 0.75
 """How far the hips must be above the ankles, as a share of the leg's length."""
 
@@ -116,6 +118,17 @@ def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
     if steps.any():
         steps &= seconds < _MISSED_PEAK_RATIO * np.median(seconds[steps])
     return steps
+
+
+def walking_starts_at(recording: Recording) -> float:
+    """Seconds until just before the ankles first part for a step; 0 if they never do.
+
+    Unlike a half cycle, this is known as soon as the step begins.
+    """
+    apart = recording.distance(Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT)
+    leg = recording.distance(Joint.HIP_LEFT, Joint.ANKLE_LEFT).mean()
+    first = recording.times[np.argmax(apart > _STEPPING_APART * leg)]
+    return max(float(first) - _STEP_SECONDS[0], 0.0)
 
 
 def from_first_step(recording: Recording) -> Recording:

@@ -101,6 +101,11 @@ class Outcome:
     skipped_pictures: Sequence[FileError] = ()
 
     @property
+    def new_id(self) -> int | None:
+        """The recording's id, if this outcome added it."""
+        return self.recording_id if self.status is Status.ENROLLED else None
+
+    @property
     def details(self) -> str:
         skipped = len(self.skipped_pictures)
         parts = [
@@ -198,7 +203,7 @@ class Enroller:
         return Outcome(source, Status.ENROLLED, person, "", key, dropped, faces=faces)
 
 
-def summarise(outcomes: Sequence[Outcome]) -> str:
+def summarise(outcomes: Sequence[Outcome], doubtful: int) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
     people = {each.person for each in outcomes if each.status is Status.ENROLLED}
     return (
@@ -206,7 +211,7 @@ def summarise(outcomes: Sequence[Outcome]) -> str:
         f"of {count_of(len(people), 'person')}; "
         f"skipped {count_of(counts[Status.DUPLICATE], 'duplicate')}; "
         f"refused {counts[Status.REFUSED]:,}."
-    )
+    ) + f" {doubtful:,} may be misfiled." * bool(doubtful)
 
 
 def _existing_person(session: Session, enrollee: Enrollee) -> Person | None:

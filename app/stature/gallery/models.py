@@ -8,17 +8,16 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Self
 
-import numpy as np
 from sqlalchemy import ColumnElement, and_, delete, insert, select
 from sqlalchemy.orm import Session
 
 from stature.errors import InsufficientDataError, StatureError
 from stature.gallery.crops import FaceKey, list_face_keys, read_crops
 from stature.gallery.preferences import Recipe, read_recipe, write_recipe
-from stature.gallery.recordings import Member, encode_joints, enrolled_skeletons
-from stature.gallery.samples import enrolled_ids, list_members, load_samples
+from stature.gallery.recordings import Member, encode_joints
+from stature.gallery.samples import enrolled_ids, list_members, members_by_skeleton, training_set
 from stature.gallery.store import Gallery
-from stature.identifiers import METHODS, Model, TrainingSet
+from stature.identifiers import METHODS, Model
 from stature.identifiers.signature import Signature, SignatureModel
 from stature.identifiers.storage import from_arrays, to_arrays
 from stature.progress import Progress, silent
@@ -129,7 +128,7 @@ def model_statuses(
 ) -> dict[str, list[ModelStatus]]:
     """For each method, its standing for each layout that has enrolled recordings."""
     with gallery.reading() as session:
-        layouts = _members_by_skeleton(session)
+        layouts = members_by_skeleton(session).items()
         return {
             method: [
                 _Plan.of(session, read_recipe(session, method), *each).status(session)
@@ -145,7 +144,7 @@ def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list
     A run that is cancelled or fails leaves the previous model in place.
     """
     with gallery.reading() as session:
-        plans = [_Plan.of(session, recipe, *each) for each in _members_by_skeleton(session)]
+        plans = [_Plan.of(session, recipe, *each) for each in members_by_skeleton(session).items()]
         obstacles = [plan.status(session).obstacle for plan in plans]
     if all(obstacles):
         raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
@@ -180,26 +179,10 @@ def current_verifier(
     return model
 
 
-def training_set(
-    gallery: Gallery,
-    recipe: Recipe,
-    skeleton: Skeleton,
-    members: Sequence[Member],
-    progress: Progress,
-) -> TrainingSet:
-    samples = load_samples(gallery, members, skeleton, recipe.identifier.extractors, progress)
-    return TrainingSet(samples, np.array([member.person_id for member in members]))
-
-
-def _members_by_skeleton(session: Session) -> list[tuple[Skeleton, list[Member]]]:
-    skeletons = enrolled_skeletons(session).values()
-    return [(skeleton, list_members(session, skeleton.layout)) for skeleton in skeletons]
-
-
 def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
     started = time.perf_counter()
     identifier = plan.recipe.identifier
-    data = training_set(gallery, plan.recipe, plan.skeleton, plan.members, progress)
+    data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
     with gallery.reading() as session:
         data = replace(data, faces=read_crops(session, plan.faces))
     model = identifier.train(data, plan.recipe.seed, progress)

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session
 
 from stature.features import Extractor, Sample
-from stature.gallery.recordings import IS_ENROLLED, Member, encode_joints, read_recording
+from stature.gallery.recordings import (
+    IS_ENROLLED,
+    Member,
+    encode_joints,
+    enrolled_skeletons,
+    read_recording,
+)
 from stature.gallery.store import Gallery
+from stature.identifiers import TrainingSet
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Layout, Skeleton
 from stature_db.tables import FeatureRow, RecordingRow
@@ -25,6 +33,12 @@ def list_members(session: Session, layout: Layout) -> list[Member]:
         .order_by(RecordingRow.id)
     )
     return [Member._make(row) for row in session.connection().execute(query)]
+
+
+def members_by_skeleton(session: Session) -> dict[Skeleton, list[Member]]:
+    """Each layout's recordings, by the joints that they share."""
+    skeletons = enrolled_skeletons(session).values()
+    return {skeleton: list_members(session, skeleton.layout) for skeleton in skeletons}
 
 
 def enrolled_ids(session: Session) -> set[int]:
@@ -75,3 +89,14 @@ def load_samples(
             for recording_id in enrolled_ids(session).intersection(lacking):
                 store_features(session, recording_id, samples[recording_id], extractors)
     return list(samples.values())
+
+
+def training_set(
+    gallery: Gallery,
+    members: Sequence[Member],
+    skeleton: Skeleton,
+    extractors: Sequence[Extractor],
+    progress: Progress = silent,
+) -> TrainingSet:
+    samples = load_samples(gallery, members, skeleton, extractors, progress)
+    return TrainingSet(samples, np.array([member.person_id for member in members]))

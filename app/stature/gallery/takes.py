@@ -9,7 +9,6 @@ from stature.gallery.enrolment import Enrollee, Enroller, Outcome
 from stature.gallery.recordings import IS_TAKE, insert_recording, read_recording
 from stature.gallery.results import clip_expiry
 from stature.gallery.store import Gallery
-from stature.progress import Progress, silent
 from stature.skeleton import Recording
 from stature_db.tables import PersonRow, RecordingRow, Role
 
@@ -54,10 +53,6 @@ def latest_take(gallery: Gallery) -> UnfinishedTake | None:
             row.source, row.person_id, consented_on=row.created_at.astimezone().date()
         )
         return UnfinishedTake(row.id, enrollee, read_recording(session, row.id))
-
-
-def take_warning(gallery: Gallery, take: UnfinishedTake, progress: Progress = silent) -> str | None:
-    return None
 
 
 def save_take(gallery: Gallery, take: UnfinishedTake) -> Outcome:

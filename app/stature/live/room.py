@@ -90,14 +90,14 @@ class Room:
         else:
             if visit.person and matcher.people.get(visit.person.id) != visit.person:
                 visit.forget()  # erased, merged or renamed meanwhile
-            visit.look(recording, matcher)
+            earned = visit.look(recording, matcher)
             if visit.has_changed_hands:
                 self._announce(visit, Decision.UNKNOWN, None)
                 self._tracker.end(visit.track)
                 self._follow_tracks()
                 return
-            if visit.earned and not visit.named:
-                self._award(visit, visit.earned)
+            if earned:
+                self._award(visit, earned)
         if (visit.decision, visit.person) != label:
             self._announce(visit, visit.decision, visit.person)
 
@@ -118,7 +118,7 @@ class Room:
             return
         if not visit.named:
             if found.person:
-                reason = "the evidence for a name did not hold, or another body had more of it"
+                reason = "another body in view fitted this person better"
                 verdict = replace(found.verdict, decision=Decision.UNKNOWN, reason=reason)
                 found = replace(found, verdict=verdict, person=None)
             if visit.decision is Decision.INSUFFICIENT:

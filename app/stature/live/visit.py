@@ -5,6 +5,7 @@ from collections import deque
 
 from stature.errors import InsufficientDataError
 from stature.features import Sample
+from stature.features.gait_cycles import walking_starts_at
 from stature.gallery.answers import Identification
 from stature.gallery.matcher import Matcher
 from stature.gallery.people import Person
@@ -14,26 +15,32 @@ from stature.skeleton import Recording
 from stature.skeleton.quality import check_identifiable
 
 LOOK_EVERY_SECONDS = 0.25
-UNKNOWN_AFTER_SECONDS = 4.0
 
-_FIRST_LOOK_SECONDS = 0.75
-_LOOKS_TO_NAME = 2
-_SHARE_PER_LOOK = 0.5
+_SHORTEST_LOOK_SECONDS = 0.75
+_LONGEST_LOOK_SECONDS = 10.0
+_UNKNOWN_AFTER_SECONDS = 4.0
+_SHARE_PER_LOOK = 0.25
 _FULL_SHARE_SECONDS = 20.0
-_RECENT_SECONDS = 2.0
-_LET_GO_SCORE = 1.5
-"""In deviations above a typical stranger: far below what it takes to earn a name."""
-_CHECKS_TO_LET_GO = 2
 _HISTORY_LOOKS = 120
+
+# Letting go. Scores count deviations above a typical stranger, and a name takes more than three.
+_RECENT_SECONDS = 2.0
+_STRANGER_SCORE = 1.0
+_LEAST_FALL = 2.5
+_DOUBT_TO_LET_GO = 1.0
 
 
 def allowance_at(seconds: float) -> float:
     """The share of the allowance for strangers that one look may spend.
 
-    While the evidence only grows, looks see nearly the same thing and count as a few tries. Later
-    each stretch is a fresh try, so the share falls fast enough for their sum to stay bounded.
+    Neighbouring looks see nearly the same frames, so the first twenty seconds count as a few tries.
+    Each later stretch is a fresh one, so the share falls fast enough for the sum to stay bounded.
     """
     return _SHARE_PER_LOOK * min(1.0, _FULL_SHARE_SECONDS / seconds) ** 2
+
+
+def strength(found: Identification) -> float:
+    return found.verdict.margin or 0.0
 
 
 class Visit:
@@ -52,9 +59,11 @@ class Visit:
         """Why this body cannot be judged at all, if it cannot."""
         self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_LOOKS)
         """Seconds into the visit, and the stranger check's margin then."""
-        self.next_look = track.first_seen + _FIRST_LOOK_SECONDS
+        self.next_look = track.first_seen + _SHORTEST_LOOK_SECONDS
         self._named_at = self._fitted_until = track.first_seen
-        self._agreeing = self._doubts = self._looks = 0
+        self._doubted_below = _STRANGER_SCORE
+        self._doubt = 0.0
+        self._looks = 0
 
     @property
     def person(self) -> Person | None:
@@ -62,34 +71,39 @@ class Visit:
 
     @property
     def has_changed_hands(self) -> bool:
-        return self._doubts >= _CHECKS_TO_LET_GO
+        return self._doubt >= _DOUBT_TO_LET_GO
 
-    @property
-    def earned(self) -> Identification | None:
-        """The latest look, if it and those just before it justify a name."""
-        return self.latest if self._agreeing >= _LOOKS_TO_NAME else None
+    def look(self, recording: Recording, matcher: Matcher) -> Identification | None:
+        """Weigh the latest frames. Returns the look if it earns this visit a name.
 
-    def look(self, recording: Recording, matcher: Matcher) -> None:
-        """Weigh the evidence so far. Naming is left to the caller, who sees the other visits."""
+        Naming is left to the caller, who sees the other visits.
+        """
         self._looks += 1
+        self.obstacle = ""
         try:
-            check_identifiable(recording)
             if self.person and self._looks % 2:
-                self._check_recent(recording, matcher, self.person)
-            else:
-                self._weigh(
-                    matcher.identify(recording, self.person, allowance_at(self.track.seconds))
-                )
-            self.obstacle = ""
+                self._check_recent(_last(_RECENT_SECONDS, recording), matcher, self.person)
+                return None
+            evidence = _without_standing_start(_last(_LONGEST_LOOK_SECONDS, recording))
+            check_identifiable(evidence)
+            found = matcher.identify(evidence, self.person, allowance_at(self.track.seconds))
         except InsufficientDataError as error:
             self.obstacle = str(error)
+            return None
+        self._weigh(found)
+        if found.person is None or self.named:
+            return None
+        # A face can earn a name for a body that fits poorly, which must then fall further still.
+        fit = _body_score(evidence, matcher, found.person)
+        self._doubted_below = min(_STRANGER_SCORE, fit - _LEAST_FALL)
+        return found
 
     def name(self, found: Identification) -> None:
         self.decision, self.named = Decision.MATCH, found
         self._named_at = self._fitted_until = self.track.last_seen
 
     def lose_name(self) -> None:
-        self.decision, self.named, self._agreeing, self._doubts = Decision.UNKNOWN, None, 0, 0
+        self.decision, self.named, self._doubt = Decision.UNKNOWN, None, 0.0
 
     def forget(self, obstacle: str = "") -> None:
         """Drop what was concluded, because the gallery that it rested on is gone."""
@@ -98,31 +112,40 @@ class Visit:
 
     def clip(self) -> Recording:
         """The frames to keep. If the body changed hands, none that may show the second person."""
-        end = self._fitted_until - _RECENT_SECONDS / 2 if self._doubts else math.inf
+        end = self._fitted_until - _RECENT_SECONDS if self._doubt else math.inf
         return self.track.footage.recording(until=max(end, self._named_at))
 
     def _weigh(self, found: Identification) -> None:
-        agrees = self.latest is not None and self.latest.person == found.person
-        self._agreeing = (self._agreeing if agrees else 0) + 1 if found.person else 0
         self.latest = found
         if found.verdict.margin is not None:
             self.history.append((self.track.seconds, found.verdict.margin))
         if self.named is None:
-            long_enough = self.track.seconds >= UNKNOWN_AFTER_SECONDS
-            if found.decision is Decision.UNKNOWN and long_enough:
+            if found.decision is Decision.UNKNOWN and self.track.seconds >= _UNKNOWN_AFTER_SECONDS:
                 self.decision = Decision.UNKNOWN
         elif found.person and strength(found) > strength(self.named):
             self.named = found
 
-    def _check_recent(self, recording: Recording, matcher: Matcher, person: Person) -> None:
-        """The whole visit would go on vouching for a while after the tracker swapped people."""
-        recent = recording.clip(recording.seconds - _RECENT_SECONDS, recording.seconds)
-        verdict = matcher.verify(Sample.of(recent, matcher.skeleton), person.id)
-        if verdict.decision is Decision.UNKNOWN and (verdict.score or 0) < _LET_GO_SCORE:
-            self._doubts += 1
-        else:
-            self._doubts, self._fitted_until = 0, self.track.last_seen
+    def _check_recent(self, recent: Recording, matcher: Matcher, person: Person) -> None:
+        """A long look would go on vouching after the tracker swapped people.
+
+        Doubt is a cumulative sum, so that one bad stride is forgiven and a poor fit is not.
+        """
+        shortfall = self._doubted_below - _body_score(recent, matcher, person)
+        self._doubt = max(self._doubt + shortfall, 0.0)
+        if not self._doubt:
+            self._fitted_until = self.track.last_seen
 
 
-def strength(found: Identification) -> float:
-    return found.verdict.margin or 0.0
+def _last(seconds: float, recording: Recording) -> Recording:
+    return recording.clip(recording.seconds - seconds, math.inf)
+
+
+def _without_standing_start(recording: Recording) -> Recording:
+    """People enrol walking, so the frames before they set off only blur the evidence."""
+    walk = recording.clip(walking_starts_at(recording), math.inf)
+    return walk if walk.seconds >= _SHORTEST_LOOK_SECONDS else recording
+
+
+def _body_score(recording: Recording, matcher: Matcher, person: Person) -> float:
+    scores = matcher.verifier.check_scores(Sample.of(recording, matcher.skeleton))
+    return float(scores[matcher.verifier.index_of(person.id)])

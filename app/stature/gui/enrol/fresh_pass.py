@@ -1,9 +1,13 @@
 """After saving: is the person recognised from a walk that was not enrolled?"""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from stature.gallery.checking import advice
 from stature.gallery.people import Person
+from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import STRETCH, column
 from stature.gui.widgets.live_stage import LiveStage
@@ -20,7 +24,7 @@ class FreshPass(QWidget):
 
     def __init__(self, workspace: Workspace, stage: LiveStage) -> None:
         super().__init__()
-        self._live, self._stage = workspace.live, stage
+        self._workspace, self._live, self._stage = workspace, workspace.live, stage
         self._person: Person | None = None
         self._stale_tracks: set[int] = set()
         self.is_recognised = False
@@ -56,6 +60,8 @@ class FreshPass(QWidget):
         self.text.say("Ask them to walk once more, to check that they are recognised.")
         self.advice.hide()
         self._stage.announce("Walk once more")
+        work = partial(advice, self._workspace.gallery, person.id)
+        self._workspace.jobs.start(Job(work, lambda text: self.advice.say(text or ""), slot=self))
 
     def _watch(self) -> None:
         if self._person is None or self.is_recognised or not self.isVisible():

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.formats import RecordingFile, find_files
+from stature.gallery.checking import EnrolmentCheck, advice
 from stature.gallery.enrolment import Enroller, Outcome, Status, Submission, summarise
 from stature.gallery.folder_options import remembered_options
 from stature.gui.enrol.file_list import Entry, file_table
@@ -48,13 +49,13 @@ class FileEnrolment(QWidget):
         self.pattern.setToolTip("{person} stands for the name, and * for any other text")
         self.table = file_table()
         self.player = Player()
-        self.facts, self.summary = paragraph(), paragraph(role="notice")
+        self.facts, self.advice, self.summary = paragraph(), paragraph(), paragraph(role="notice")
         self.summary.hide()
         self.enrol_button = Button("Enrol", self._confirm_names, role="primary", key="Ctrl+Return")
 
         form = card(
             *(label("Whose walks are these?", "heading"), self.naming, self.pattern, self.identity),
-            *(STRETCH, self.summary, self.enrol_button),
+            *(STRETCH, self.advice, self.summary, self.enrol_button),
             spacing=10,
             width=270,
         )
@@ -177,18 +178,28 @@ class FileEnrolment(QWidget):
             self._enrol(entries, Enroller(self._workspace.gallery))
 
     def _enrol(self, entries: Sequence[Entry], enroller: Enroller) -> None:
-        options = remembered_options(self._workspace.gallery)
+        gallery = self._workspace.gallery
+        options = remembered_options(gallery)
         submissions = [
             Submission(each.file, each.enrollee, options=options(each.file), body=each.body)
             for each in entries
             if each.enrollee
         ]
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> str | None:
+            check = EnrolmentCheck(gallery, progress)
             for entry, outcome in zip(
                 entries, enroller.enrol_files(submissions, progress), strict=True
             ):
                 entry.outcome = outcome
+            new = {
+                each.outcome.new_id: each
+                for each in entries
+                if each.outcome and each.outcome.new_id
+            }
+            for recording_id, warning in check.warnings(new, progress).items():
+                new[recording_id].warning = warning
+            return advice(gallery, progress=progress)
 
         def end() -> None:
             self._busy = False
@@ -199,7 +210,11 @@ class FileEnrolment(QWidget):
         self._busy = True
         self.enrol_button.setEnabled(False)
         job = Job(
-            work, title="Enrolling", progressed=lambda _: self.table.repaint_rows(), ended=end
+            work,
+            lambda text: self.advice.say(text or ""),
+            "Enrolling",
+            progressed=lambda _: self.table.repaint_rows(),
+            ended=end,
         )
         self._workspace.jobs.start(job)
 
@@ -224,7 +239,7 @@ class FileEnrolment(QWidget):
 
     def _conclude(self) -> None:
         outcomes: list[Outcome] = [entry.outcome for entry in self._entries if entry.outcome]
-        self.summary.say(summarise(outcomes))
+        self.summary.say(summarise(outcomes, sum(bool(entry.warning) for entry in self._entries)))
         if any(outcome.status is Status.ENROLLED for outcome in outcomes):
             self.identity.clear()
         # What needs attention comes first, or it would be lost among hundreds of rows.

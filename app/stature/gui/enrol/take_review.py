@@ -8,7 +8,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from stature.gallery.takes import UnfinishedTake, discard_take, save_take, take_warning
+from stature.gallery.checking import warning_for
+from stature.gallery.takes import UnfinishedTake, discard_take, save_take
 from stature.gui.enrol.meters import CoverageMeters
 from stature.gui.enrol.namesakes import settle_namesakes
 from stature.gui.jobs import Job
@@ -117,7 +118,7 @@ class TakeReview(QWidget):
                 return
             take = replace(take, enrollee=settled[take.enrollee])
         self.setEnabled(False)
-        work = partial(take_warning, self._gallery, take)
+        work = partial(warning_for, self._gallery, take.recording, take.enrollee.id)
         self._workspace.jobs.start(
             Job(work, partial(self._save, take), ended=lambda: self.setEnabled(True))
         )

@@ -12,6 +12,7 @@ from stature.gallery.comparison import compare_on_gallery
 from stature.gallery.models import ModelStatus
 from stature.gui.jobs import Job
 from stature.gui.models.confusion import ConfusionView
+from stature.gui.models.strangers import StrangersView
 from stature.gui.widgets.controls import Button, Picker, check_box
 from stature.gui.widgets.dialogs import HTML_FILES, choose_target
 from stature.gui.widgets.empty import EmptyState
@@ -58,7 +59,10 @@ class ComparisonView(QWidget):
             "The share of walks whose person is within the first so many candidates."
         )
         self.confusion = ConfusionView(workspace)
-        self.tabs = tabs({"Ranking": self.cmc, "Confusion": self.confusion})
+        self.strangers = StrangersView()
+        self.tabs = tabs(
+            {"Ranking": self.cmc, "Confusion": self.confusion, "Strangers": self.strangers}
+        )
         self.invitation = EmptyState("scale-balance", *_INVITATION)
         findings = panel(column(self.table, self.notes, (card(self.tabs, margins=5), 1), spacing=6))
         self._body = stack(self.invitation, findings)
@@ -134,6 +138,7 @@ class ComparisonView(QWidget):
         if self.study and isinstance(outcome, Result):
             self.notes.say(" ".join(map(sentence, self.study.notes)))
             self.confusion.show_result(outcome, self.study.labels)
+            self.strangers.show_study(self.study, outcome)
         elif isinstance(outcome, Failure):
             self.notes.say(f"{outcome.label} did not run: {outcome.reason}.", "bad")
 

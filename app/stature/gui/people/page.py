@@ -1,14 +1,17 @@
 """The People page."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from stature.gallery.checking import Finding, check_gallery
 from stature.gallery.erasure import erase_people
 from stature.gallery.people import Profile, list_profiles
 from stature.gui.jobs import Job
 from stature.gui.page import Page
+from stature.gui.people.check_dialog import choose_finding
 from stature.gui.people.details import PersonDetails
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.dialogs import confirm_loss
@@ -54,7 +57,13 @@ class PeoplePage(Page):
             panel(row(listing, (self._right, 1), spacing=14)),
             self.nobody_enrolled("account-multiple-outline"),
         )
-        self.lay_out("People", self._body, STRETCH)
+        self.check_button = Button(
+            "Check the gallery…",
+            self._check,
+            icon="stethoscope",
+            tip="Find recordings that look misfiled, and people who look like one person",
+        )
+        self.lay_out("People", self._body, STRETCH, self.check_button)
 
         self.search.textChanged.connect(self._filter)
         self.table.current_changed.connect(self._show_current)
@@ -65,6 +74,7 @@ class PeoplePage(Page):
         self.reload_on(workspace.gallery_changed)
 
     def reload(self) -> None:
+        self.check_button.setEnabled(bool(self.workspace.overview.recordings))
         self._body.setCurrentIndex(0 if self.workspace.overview.people else 1)
         self.workspace.jobs.start(
             Job(lambda _: list_profiles(self.workspace.gallery), self._list, slot=self)
@@ -100,6 +110,20 @@ class PeoplePage(Page):
             self._shown_id = profile.person.id
             self.details.show_profile(profile, self._wanted_recording)
             self._wanted_recording = None
+
+    def _check(self) -> None:
+        def show(findings: Sequence[Finding]) -> None:
+            if finding := choose_finding(self, findings):
+                self.reveal(finding.person.id, finding.recording.id if finding.recording else None)
+
+        self.workspace.jobs.start(
+            Job(
+                partial(check_gallery, self.workspace.gallery),
+                show,
+                "Checking",
+                slot=self.check_button,
+            )
+        )
 
     def _offer_erasing(self) -> None:
         count = len(self.table.selected)

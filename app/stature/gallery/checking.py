@@ -1,0 +1,157 @@
+"""What the gallery's own signatures say may be wrong with it, and what would improve it."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from stature.features import Sample
+from stature.features.signature import SIGNATURE
+from stature.gallery.models import current_verifier
+from stature.gallery.people import Person, people_by_id
+from stature.gallery.recordings import Member, StoredRecording, enrolled_skeletons, list_recordings
+from stature.gallery.samples import load_samples, members_by_skeleton, training_set
+from stature.gallery.store import Gallery
+from stature.identifiers.signature import Doubt, SignatureModel
+from stature.identifiers.signature.review import (
+    advise_on_gallery,
+    advise_on_person,
+    find_look_alikes,
+    find_misfits,
+)
+from stature.progress import Progress, silent
+from stature.skeleton import Recording, Skeleton
+
+_NOBODY = 0
+"""An id that no person has."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A recording that looks misfiled, or without one, two people who look like one."""
+
+    person: Person
+    other: Person | None
+    recording: StoredRecording | None
+    reason: str
+
+
+def check_gallery(gallery: Gallery, progress: Progress = silent) -> list[Finding]:
+    """Recordings that look misfiled, the most suspect first; then people who look alike."""
+    misfiled, alike = [], []
+    recordings = {each.id: each for each in list_recordings(gallery)}
+    for skeleton, members in _enrolled(gallery).items():
+        doubts = _misfits(gallery, skeleton, members, progress)
+        pairs = find_look_alikes(current_verifier(gallery, skeleton, progress))
+        people = _people(gallery)
+        misfiled += [
+            Finding(
+                people[member.person_id],
+                people.get(doubt.other or _NOBODY),
+                recordings[member.recording_id],
+                _explain(doubt, people),
+            )
+            for member, doubt in doubts
+            if member.recording_id in recordings and member.person_id in people
+        ]
+        alike += [
+            Finding(
+                people[pair.first],
+                people[pair.second],
+                None,
+                f"may be the same person as {people[pair.second].label}",
+            )
+            for pair in pairs
+            if people.keys() >= {pair.first, pair.second}
+        ]
+    return misfiled + alike
+
+
+class EnrolmentCheck:
+    """Doubts about new recordings. Make it before enrolling: a model excuses what it has seen."""
+
+    def __init__(self, gallery: Gallery, progress: Progress = silent) -> None:
+        self._gallery = gallery
+        self._before = _verifiers(gallery, progress)
+
+    def warnings(self, new_ids: Collection[int], progress: Progress = silent) -> dict[int, str]:
+        """By recording id. It also refits the default method, so that identifying need not."""
+        doubts: dict[int, Doubt] = {}
+        for skeleton, members in _enrolled(self._gallery).items():
+            new = [member for member in members if member.recording_id in new_ids]
+            doubts |= {
+                member.recording_id: doubt
+                for member, doubt in self._doubts(skeleton, new, progress)
+            }
+        _verifiers(self._gallery, progress)
+        people = _people(self._gallery)
+        return {key: _explain(doubt, people) for key, doubt in doubts.items()}
+
+    def _doubts(
+        self, skeleton: Skeleton, new: Sequence[Member], progress: Progress
+    ) -> Iterator[tuple[Member, Doubt]]:
+        yield from _misfits(self._gallery, skeleton, new, progress)
+        if verifier := self._before.get(skeleton):
+            samples = load_samples(self._gallery, new, skeleton, [SIGNATURE], progress)
+            for member, sample in zip(new, samples, strict=True):
+                if doubt := verifier.doubt(sample, member.person_id):
+                    yield member, doubt
+
+
+def warning_for(
+    gallery: Gallery, recording: Recording, person_id: int | None, progress: Progress = silent
+) -> str | None:
+    """What speaks against enrolling a recording under this person, or under someone new."""
+    with gallery.reading() as session:
+        enrolled = enrolled_skeletons(session).get(recording.layout.name)
+    if enrolled is None:
+        return None
+    shared = recording.skeleton & enrolled
+    verifier = current_verifier(gallery, shared, progress)
+    doubt = verifier.doubt(Sample.of(recording, shared), person_id or _NOBODY)
+    return _explain(doubt, _people(gallery)) if doubt else None
+
+
+def advice(
+    gallery: Gallery, person_id: int | None = None, progress: Progress = silent
+) -> str | None:
+    """What would make recognition surer: of one person, or else of everyone."""
+    for verifier in _verifiers(gallery, progress).values():
+        if person_id is None and (text := advise_on_gallery(verifier)):
+            return text
+        if (
+            person_id
+            and person_id in verifier.people
+            and (text := advise_on_person(verifier, person_id))
+        ):
+            return text
+    return None
+
+
+def _enrolled(gallery: Gallery) -> dict[Skeleton, list[Member]]:
+    with gallery.reading() as session:
+        return members_by_skeleton(session)
+
+
+def _people(gallery: Gallery) -> dict[int, Person]:
+    with gallery.reading() as session:
+        return people_by_id(session)
+
+
+def _verifiers(gallery: Gallery, progress: Progress) -> dict[Skeleton, SignatureModel]:
+    with gallery.reading() as session:
+        skeletons = enrolled_skeletons(session).values()
+    return {skeleton: current_verifier(gallery, skeleton, progress) for skeleton in skeletons}
+
+
+def _misfits(
+    gallery: Gallery, skeleton: Skeleton, members: Sequence[Member], progress: Progress
+) -> list[tuple[Member, Doubt]]:
+    """Those of the recordings that do not fit with the others among them."""
+    if not members:
+        return []
+    data = training_set(gallery, members, skeleton, [SIGNATURE], progress)
+    return [(members[misfit.sample], misfit.doubt) for misfit in find_misfits(data, progress)]
+
+
+def _explain(doubt: Doubt, people: Mapping[int, Person]) -> str:
+    other = people.get(doubt.other or _NOBODY)
+    return f"it fits {other.label} better" if other else doubt.reason

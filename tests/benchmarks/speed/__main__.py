@@ -1,0 +1,49 @@
+"""Times every feature, through the command line and through the window.
+
+    STATURE_DATA=DIR python -m tests.benchmarks.speed [PART]...
+
+The parts are `rivals`, which sets Stature beside the alternatives, and the galleries `small`,
+`kgbd` and `large`. All of them run by default. `large` needs 6 GB of temporary disk space.
+"""
+
+import compileall
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import stature
+from tests.benchmarks.speed import commands, rivals
+
+SIMULATED = {"small": 10, "large": 2000}
+
+
+def main(parts):
+    compileall.compile_dir(Path(stature.__file__).parents[2], maxlevels=4, quiet=2)
+    kgbd = Path(os.environ["STATURE_DATA"], "kgbd")
+    for part in parts:
+        print(f"\n== {part}", flush=True)
+        with TemporaryDirectory() as folder:
+            scratch = Path(folder)
+            os.environ["XDG_CONFIG_HOME"] = folder
+            if part == "rivals":
+                rivals.compare_all(kgbd, scratch)
+                continue
+            walks = (
+                commands.simulate(scratch / "walks", SIMULATED[part]) if part in SIMULATED else kgbd
+            )
+            commands.time_all(walks, scratch, trains_slow_methods=part != "large")
+            window = [
+                sys.executable,
+                "-m",
+                "tests.benchmarks.speed.window",
+                scratch / "gallery.db",
+                walks,
+            ]
+            subprocess.run(window, check=True)
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if "DISPLAY" in os.environ else "offscreen")
+    main(sys.argv[1:] or ["rivals", "small", "kgbd", "large"])

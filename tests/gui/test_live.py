@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from stature.gallery.enrolment import Enrollee
+from stature.gallery.people import list_profiles
+from stature.gallery.recordings import list_recordings
+from stature.gallery.takes import keep_take, latest_take
+from stature.gui import live_link
+from stature.sensors import Replay
+from tests.simulated import walk
+
+SPEED = 5
+
+
+@pytest.fixture
+def show(monkeypatch):
+    """Make the next source play these scenes, faster than real time."""
+
+    class Hurried(Replay):
+        def frames(self):
+            for frame in self._script():
+                if self._closed.wait(1 / 30 / SPEED):
+                    return
+                yield frame
+
+    def prepare(*scenes):
+        monkeypatch.setattr(live_link, "open_source", lambda *_, **__: Hurried(scenes, loop=True))
+
+    return prepare
+
+
+def tags(stage):
+    return sorted(figure.tag.text for figure in stage.scene.figures if figure.tag)
+
+
+def click_body(user, stage, index):
+    """Click where a figure is drawn."""
+    stage.repaint()
+    key = stage.scene.figures[index].key
+    [drawn] = [each for each in stage.painter._figures if each.figure.key == key]
+    user.qtbot.mouseClick(stage, Qt.MouseButton.LeftButton, pos=drawn.bounds.center().toPoint())
+    return key
+
+
+def test_the_demo_opens_on_simulated_people_being_recognised(people, start, tmp_path):
+    user = start(samples=tmp_path)
+    stage = user.pages.identify.live.stage
+    user.wait(lambda: "Simulated 01" in tags(stage))
+    assert stage.caption.text() == "Simulated people"
+
+
+def test_tags_candidates_a_change_of_method_and_the_audience(user, show):
+    show([walk(2, take=9, seconds=40.0), walk(40, seconds=40.0)])
+    page = user.open("Identify")
+    user.click(page.view.buttons[0])
+    live = page.live
+    user.click("Start")
+    user.wait(lambda: tags(live.stage) == ["Simulated 02", "Unknown"])
+    assert (live.verdict.headline.text(), live.enrol_button.isEnabled()) == ("Simulated 02", False)
+    assert live.evidence.history[-1][1] > 0
+
+    user.pick(page.method, "cwa")
+    user.wait(lambda: live.stage.scene.figures and len(live.stage.scene.figures[0].weights) == 14)
+
+    user.click("Audience view")
+    user.open("Enrol")
+    user.wait(lambda: "Simulated 02" in tags(live.audience))
+    assert live.audience.painter.tag_pixels >= live.audience.height() / 25
+    user.qtbot.keyClick(live.audience, Qt.Key.Key_Escape)
+    assert not live.audience.isVisible()
+
+
+def test_a_missing_sensor_gives_steps(user):
+    page = user.open("Identify")
+    user.click(page.view.buttons[0])
+    user.pick(page.live.source.source, "azure")
+    user.wait(lambda: "1." in page.live.trouble.text())
+    assert (page.live.source.state.text(), page.live.source.start_button.text()) == (
+        "Failed",
+        "Start",
+    )
+
+
+def test_an_unknown_visitor_is_enrolled_and_then_recognised(user, gallery, show):
+    seconds = 200.0
+    beside = walk(2, take=9, seconds=seconds)
+    beside = replace(beside, positions=beside.positions + np.float32([-3, 0, 0]))
+    show([beside, walk(40, seconds=seconds)])
+    page = user.open("Identify")
+    user.click(page.view.buttons[0])
+    user.click("Start")
+    user.wait(lambda: "Unknown" in tags(page.live.stage))
+    track = click_body(user, page.live.stage, 1)
+    user.click("Enrol this person")
+
+    guided = user.pages.enrol.guided
+    guided.recorder.countdown.setInterval(10)
+    user.qtbot.keyClicks(guided.identity.name, "Visitor")
+    assert (guided.stage.selected, guided.record_button.isEnabled()) == (track, False)
+    user.click(guided.identity.consent)
+    user.click("Record")
+    user.wait(guided.review.isVisible)
+    assert guided.review.meters.seconds.figure.text() == "12 of 12"
+
+    guided.review.first.setValue(30)
+    user.click("Save")
+    user.wait(lambda: guided.fresh_pass.is_recognised)
+    visitor = list_profiles(gallery)[-1]
+    assert (visitor.person.name, visitor.consented_on is not None) == ("Visitor", True)
+    assert visitor.seconds == pytest.approx(11.2, abs=0.7)
+    user.click("Next person")
+    assert (guided.identity.name.text(), guided.identity.consent.isChecked()) == ("", False)
+    assert latest_take(gallery) is None
+
+
+def test_a_take_survives_a_crash_and_a_wrong_name_is_questioned(people, gallery, start):
+    keep_take(gallery, walk(3, take=9), Enrollee("Someone new"), None)
+    user = start()
+    review = user.pages.enrol.guided.review
+    user.wait(review.isVisible)
+    assert "recovered" in review.remark.text()
+    warnings = []
+    user.will_answer(
+        "Cancel",
+        lambda dialog: warnings.extend(each.text() for each in dialog.findChildren(QLabel)),
+    )
+    user.click("Save")
+    user.wait(lambda: warnings)
+    assert any("Simulated 03" in text for text in warnings)
+    user.click("Discard")
+    user.wait()
+    assert (len(list_recordings(gallery)), latest_take(gallery)) == (15, None)

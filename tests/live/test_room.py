@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from stature.errors import StatureError
+from stature.gallery.recognition import Recogniser
+from stature.live.room import Room
+from stature.live.tracks import FRAMES_KEPT, MOST_TRACKS
+from stature.live.visit import LOOK_EVERY_SECONDS, allowance_at
+from stature.sensors import Frame
+from stature.sensors.frames import bodies_of
+from stature.skeleton import KINECT_V2, Joint
+from tests.simulated import walk
+
+STRANGER = 40
+
+
+class Watcher:
+    def __init__(self, matcher):
+        self.matcher, self.changes, self.visits, self.frames = matcher, [], [], 0
+        self.room = Room(lambda _: self.matcher, self.changes.append, self.visits.append)
+
+    def show(self, **recordings):
+        """Play recordings together, each under the tracker id that is its keyword."""
+        for bodies in zip(
+            *(bodies_of(each, key) for key, each in recordings.items()), strict=False
+        ):
+            self.observe(bodies)
+            names = [visit.person for visit in self.room.visits if visit.person]
+            assert len(names) == len(set(names))
+
+    def observe(self, bodies=()):
+        self.room.observe(Frame(self.frames / 30, KINECT_V2, tuple(bodies)))
+        self.frames += 1
+
+    @property
+    def labels(self):
+        return [
+            (each.track, each.person.name if each.person else each.decision)
+            for each in self.changes
+        ]
+
+
+@pytest.fixture
+def watcher(gallery, people):
+    return Watcher(Recogniser(gallery).matcher(KINECT_V2.skeleton()))
+
+
+def continuing(previous, following):
+    """`following`, moved to start where `previous` ended."""
+    shift = previous[Joint.HIP_CENTER][-1] - following[Joint.HIP_CENTER][0]
+    return replace(following, positions=following.positions + shift)
+
+
+def test_six_bodies_each_get_one_label_and_one_log_entry(watcher):
+    crowd = {
+        f"b{number}": walk(number, take=9, seconds=8.0) for number in (1, 2, 3, 4, 5, STRANGER)
+    }
+    watcher.show(**crowd)
+    for _ in range(30):
+        watcher.observe()
+    assert sorted(watcher.labels) == [
+        *((n, f"Simulated 0{n}") for n in range(1, 6)),
+        (6, "unknown"),
+    ]
+    assert [each.identification.decision for each in watcher.visits] == ["match"] * 5 + ["unknown"]
+    assert np.array_equal(watcher.visits[0].clip.positions, crowd["b1"].positions)
+
+
+def test_one_name_is_never_on_two_bodies(watcher):
+    watcher.show(a=walk(1, take=8), b=walk(1, take=9))
+    watcher.room.clear()
+    assert sorted(each.identification.decision for each in watcher.visits) == ["match", "unknown"]
+
+
+def test_an_id_that_leaps_to_someone_else_lets_go_at_once(watcher):
+    first = walk(1, take=9)
+    second = continuing(first, walk(2, take=9))
+    watcher.show(a=first)
+    watcher.show(a=replace(second, positions=second.positions + np.float32([1, 0, 0])))
+    assert watcher.labels == [(1, "Simulated 01"), (2, "Simulated 02")]
+    assert len(watcher.visits[0].clip) == len(first)
+
+
+def test_an_id_that_passes_to_a_stranger_on_the_spot_lets_go(watcher):
+    first = walk(1, take=9, seconds=8.0)
+    watcher.show(a=first)
+    watcher.show(a=continuing(first, walk(STRANGER, seconds=8.0)))
+    assert watcher.labels == [(1, "Simulated 01"), (1, "unknown"), (2, "unknown")]
+    assert watcher.changes[1].time < first.seconds + 3
+    assert 0 < len(watcher.visits[0].clip) <= len(first)
+
+
+def test_a_missed_frame_or_a_wild_joint_does_not_end_a_visit(watcher):
+    for frame, body in enumerate(bodies_of(walk(1, take=9), "a")):
+        body.positions[KINECT_V2.joints.index(Joint.WRIST_LEFT)] += 3 * (frame == 100)
+        watcher.observe([] if frame % 20 == 19 else [body])
+    assert (watcher.labels, watcher.visits) == ([(1, "Simulated 01")], [])
+
+
+def test_tracks_and_their_frames_are_bounded(watcher):
+    [body] = bodies_of(walk(1).clip(0, 0.03), "a")
+    watcher.observe(replace(body, id=str(number)) for number in range(50))
+    assert len(watcher.room.visits) == MOST_TRACKS
+    watcher.room.clear()
+    long_walk = walk(1, take=9, seconds=45.0)
+    watcher.show(a=long_walk)
+    [visit] = watcher.room.visits
+    assert np.array_equal(
+        visit.track.footage.recording().positions, long_walk.positions[-FRAMES_KEPT:]
+    )
+
+
+def test_a_long_stay_gives_a_stranger_hardly_more_tries_than_a_short_one():
+    looks = np.arange(20, 24 * 3600, LOOK_EVERY_SECONDS)
+    fresh_tries = sum(map(allowance_at, looks)) * LOOK_EVERY_SECONDS / 20
+    assert fresh_tries <= allowance_at(20) * 1.01
+
+
+def test_a_name_goes_when_its_person_leaves_the_gallery(watcher):
+    recording = walk(1, take=9, seconds=8.0)
+    watcher.show(a=recording.clip(0, 4))
+    watcher.matcher = StatureError("nobody is enrolled")
+    watcher.show(a=recording.clip(4, 8))
+    assert watcher.labels == [(1, "Simulated 01"), (1, "insufficient")]
+    assert watcher.room.visits[0].obstacle == "nobody is enrolled"
