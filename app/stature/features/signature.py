@@ -25,18 +25,18 @@ _STEADY_BONE_METRES = 0.001
 def _extract(recording: Recording) -> Arrays:
     """Returns arrays whose size does not grow with the recording.
 
-    `mean`, shape (features,), averages all windows: first the measures' levels, then their
-    spreads, in metres. `windows`, shape (at most 18, features), holds how windows from start to
-    end differ from it. `seconds` is the time seen.
+    A window's features are the measures' levels and then their spreads, in metres. `mean`, shape
+    (features,), averages the windows, the well tracked ones most. `windows`, shape (at most 18,
+    features), holds how windows from start to end differ from it. `seconds` is the time seen.
     """
     seconds = recording.seconds_seen
     stride = _stride(recording)
     code = pose_code(recording.skeleton)
     poses = code.describe(recording.positions[::stride])
     frames = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
-    windows, weights = _summarise(
-        poses, _trust(poses[code.bones]), round(frames / _HOPS_PER_WINDOW)
-    )
+    hop = round(frames / _HOPS_PER_WINDOW)
+    windows = _levels_and_spreads(poses, hop)
+    weights = _window_means(_trust(poses[code.bones])[:, None], hop)[:, 0]
     mean = weights @ windows / weights.sum()
     kept = np.linspace(0, len(windows) - 1, min(len(windows), _WINDOWS_KEPT)).round().astype(int)
     return {
@@ -65,25 +65,26 @@ def _median(values: Floats) -> Floats:
     return np.partition(values, middle)[..., middle]
 
 
-def _summarise(poses: Floats, trust: Floats, hop: int) -> tuple[Floats, Floats]:
-    """Windows that start every `hop` frames, shape (windows, features), and their weights."""
+def _levels_and_spreads(poses: Floats, hop: int) -> Floats:
+    """From shape (measures, frames) to (windows, features)."""
     # Squares of centred values keep their precision in 32 bits.
-    centre = poses @ trust / trust.sum()
-    hops = -(-len(trust) // hop)
-    weights = np.zeros(hops * hop, np.float32)
-    weights[: len(trust)] = trust
-    centred = np.zeros((hops * hop, len(poses)), np.float32)
-    np.subtract(poses.T, centre, out=centred[: len(trust)])
+    centre = poses.mean(axis=1)
+    centred = poses.T - centre
+    levels = _window_means(centred, hop)
+    spreads = np.sqrt(np.maximum(_window_means(centred**2, hop) - levels**2, 0))
+    return np.hstack([levels + centre, spreads])
 
-    def add_up(values: Floats) -> Floats:
-        by_hop = (weights.reshape(hops, 1, hop) @ values.reshape(hops, hop, -1))[:, 0]
-        span = min(hops, _HOPS_PER_WINDOW)
-        return np.asarray(sum(by_hop[start : start + hops - span + 1] for start in range(span)))
 
-    totals = add_up(np.ones_like(weights))
-    levels = add_up(centred) / totals
-    spreads = np.sqrt(np.maximum(add_up(centred**2) / totals - levels**2, 0))
-    return np.hstack([levels + centre, spreads]), totals[:, 0]
+def _window_means(values: Floats, hop: int) -> Floats:
+    """Means along the first axis, over windows that start every `hop` frames."""
+    whole, left_over = divmod(len(values), hop)
+    sums = np.ones(hop, np.float32) @ values[: whole * hop].reshape(whole, hop, values.shape[1])
+    if left_over:
+        sums = np.vstack([sums, values[-left_over:].sum(axis=0)])
+    span = min(len(sums), _HOPS_PER_WINDOW)
+    count = len(sums) - span + 1
+    frames = np.minimum(len(values) - hop * np.arange(count, dtype=np.float32), span * hop)
+    return np.asarray(sum(sums[start : start + count] for start in range(span)) / frames[:, None])
 
 
 SIGNATURE = Extractor("signature", 1, _extract, ESSENTIAL_JOINTS)

@@ -1,5 +1,6 @@
 """What the signatures of a set of people say about how a person's walks vary."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -72,6 +73,11 @@ class Enrolled:
         offsets = self.means[self.studied] - self.templates[classes]
         freedom = (1 - 1 / self.walks_each[classes]).sum()
         return np.asarray(offsets / np.sqrt(max(freedom, 1)))
+
+
+def without(data: TrainingSet, walks: Collection[int]) -> TrainingSet:
+    kept = np.delete(np.arange(len(data.samples)), list(walks)).tolist()
+    return TrainingSet([data.samples[walk] for walk in kept], data.labels[kept])
 
 
 def some_of(count: int, most: int) -> Integers:

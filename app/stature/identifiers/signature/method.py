@@ -4,16 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stature.arrays import Floats
 from stature.features import Extractor
 from stature.features.signature import SIGNATURE
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.settings import setting
-from stature.identifiers.signature.enrolled import Enrolled
+from stature.identifiers.signature.enrolled import Enrolled, without
 from stature.identifiers.signature.model import SignatureModel
 from stature.identifiers.signature.population import Population, shipped_population
-from stature.identifiers.signature.space import Space, Whitening
+from stature.identifiers.signature.space import Space, Whitening, likeness
 from stature.identifiers.signature.strangers import Strangers
 from stature.progress import Progress, silent
+from stature.skeleton import Skeleton
+
+_PEOPLE_ENOUGH_TO_CALIBRATE = 30
+"""Fewer may all happen to be unalike, which would leave the threshold too low."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +45,45 @@ class Signature(Identifier):
 def fit_signatures(data: TrainingSet, prior: Population | None) -> SignatureModel:
     """Fit with a population that has all of Kinect v1's features, or from the gallery alone."""
     enrolled = Enrolled.of(data)
-    population = prior.narrowed_to(data.skeleton) if prior else Population.assumed(enrolled)
-    whitening = Whitening.fit(enrolled, population)
-    whitened = Space.fit(whitening(enrolled.templates), whitening.population, len(data.people))
+    whitening, whitened = _fit_space(enrolled, data.skeleton, prior)
     space = whitened.after(whitening)
+    strangers = Strangers.estimate(enrolled, whitening, whitened, drawn=prior is not None)
+    if enrolled.repeats and len(data.people) < _PEOPLE_ENOUGH_TO_CALIBRATE:
+        strangers = strangers.kept_from(_own_likeness(data, prior), len(data.people))
     return SignatureModel(
         data.people,
         space,
         space(enrolled.templates).astype(np.float32),
-        Strangers.estimate(enrolled, whitening, whitened, drawn=prior is not None),
+        strangers,
         enrolled.walks_each,
         np.bincount(enrolled.classes, enrolled.seconds).astype(float),
     )
+
+
+def _fit_space(
+    enrolled: Enrolled, skeleton: Skeleton, prior: Population | None
+) -> tuple[Whitening, Space]:
+    population = prior.narrowed_to(skeleton) if prior else Population.assumed(enrolled)
+    whitening = Whitening.fit(enrolled, population)
+    templates = whitening(enrolled.templates)
+    return whitening, Space.fit(templates, whitening.population, len(templates))
+
+
+def _own_likeness(data: TrainingSet, prior: Population | None) -> Floats:
+    """How well a window, and a walk, usually fit their own person, shape (2,).
+
+    A space flatters the walks that it was fitted on, so each person's last is held out.
+    """
+    classes = data.classes
+    walks = (np.flatnonzero(classes == person) for person in range(len(data.people)))
+    held_out = [int(own[-1]) for own in walks if len(own) > 1]
+    rest = Enrolled.of(without(data, held_out))
+    whitening, whitened = _fit_space(rest, data.skeleton, prior)
+    space = whitened.after(whitening)
+    usual = []
+    for walk in held_out:
+        signature = data.samples[walk][SIGNATURE]
+        probes = space(np.vstack([signature["mean"] + signature["windows"], signature["mean"]]))
+        *windows, whole = likeness(probes, space(rest.templates[[classes[walk]]]))[:, 0]
+        usual.append([np.median(windows), whole])
+    return np.asarray(np.median(usual, axis=0))

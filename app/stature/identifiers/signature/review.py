@@ -6,6 +6,7 @@ import numpy as np
 
 from stature.identifiers.decision import Strictness
 from stature.identifiers.protocol import TrainingSet
+from stature.identifiers.signature.enrolled import without
 from stature.identifiers.signature.method import Signature
 from stature.identifiers.signature.model import Doubt, SignatureModel
 from stature.identifiers.signature.space import likeness
@@ -55,9 +56,9 @@ def find_misfits(data: TrainingSet, progress: Progress = silent) -> list[Misfit]
 
     misfits = []
     for fold in counted(np.unique(folds[folds >= 0]), "Checking recordings", progress):
-        kept = np.flatnonzero(folds != fold).tolist()
-        model = Signature().fit(TrainingSet([data.samples[at] for at in kept], data.labels[kept]))
-        for position in np.flatnonzero(folds == fold).tolist():
+        held_out = np.flatnonzero(folds == fold).tolist()
+        model = Signature().fit(without(data, held_out))
+        for position in held_out:
             sample, person = data.samples[position], int(data.labels[position])
             if doubt := model.doubt(sample, person):
                 scores = model.check_scores(sample)

@@ -17,8 +17,8 @@ _BORROWED_REPEATS = 10
 _BORROWED_SHARE = 0.4
 """The population's walk-to-walk covariance counts as so many repeated walks, at this strength."""
 _SHRINKAGE = 0.01
-_FINEST_METRES = 0.0025
-_SPREADS_SETTLE_SECONDS = 330
+_FINEST_METRES = 0.002
+_SPREADS_SETTLE_SECONDS = 500
 """Spreads are distrusted until the gallery holds about this much walking."""
 
 # How people differ. Variances are in units of one person's own variation.
@@ -27,7 +27,7 @@ _POPULATION_AS_PEOPLE = 3
 _USEFUL_VARIANCE = 0.5
 _LEVELLING = 0.3
 _LEVELLING_PEOPLE = 50
-_LIFT = 0.25
+_LIFT = 0.1
 
 PERFECT_LIKENESS = 5.0
 _CLOSEST = math.tanh(PERFECT_LIKENESS)

@@ -1,6 +1,6 @@
 """How alike a stranger and an enrolled person look by chance, learned without any stranger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from stature.arrays import Floats, Integers
 from stature.features.signature import WINDOW_SECONDS
+from stature.identifiers.decision import Strictness
 from stature.identifiers.signature.enrolled import Enrolled, some_of
 from stature.identifiers.signature.space import PERFECT_LIKENESS, Space, Whitening, likeness
 
@@ -27,6 +28,7 @@ _TAIL = 1.15
 _WIDEST = 2.0
 """Held-out people who exceed the drawn spread so many times are one person enrolled twice."""
 _ASSUMED_SPREAD = 0.33
+_SHARE_OF_OWN_LIKENESS = 0.6
 
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
@@ -77,6 +79,18 @@ class Strangers:
             spread = spread + share * (np.minimum(own_spread, _WIDEST * spread) - spread)
         seconds = np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)
         return cls(typical, _TAIL * spread, float(seconds))
+
+    def kept_from(self, own: Floats, people: int) -> Self:
+        """Widened, if need be, so that the standard threshold is not far below people's own fit.
+
+        Where people fit themselves very well, a higher threshold costs them nothing.
+
+        Args:
+            own: The usual likeness of a window and of a walk to their own person, shape (2,).
+        """
+        threshold = reached_by(1 / Strictness.STANDARD.one_in / people)
+        least = (_SHARE_OF_OWN_LIKENESS * own - self.typical) / threshold
+        return replace(self, spread=np.maximum(self.spread, least))
 
     def standardise(self, likenesses: Floats, seconds: float) -> Floats:
         """Standard deviations above a typical stranger who was seen for as long."""

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+
+from stature.features.signature import SIGNATURE
+from stature.features.signature_poses import pose_code
+from stature.skeleton import KINECT_V1, LAYOUTS, Joint
+from stature.skeleton.simulation import Walker
+from tests.simulated import walk
+from tests.variations import mirrored, moved, scaled
+
+
+def mean(recording):
+    return SIGNATURE.compute(recording)["mean"]
+
+
+@given(st.integers(0, 1000))
+def test_the_sensor_may_stand_anywhere_at_any_angle(seed):
+    rng = np.random.default_rng(seed)
+    elsewhere = moved(walk(1), Rotation.random(None, rng).as_matrix(), rng.uniform(-5, 5, 3))
+    assert np.allclose(mean(elsewhere), mean(walk(1)), atol=1e-4)
+
+
+def test_left_and_right_may_trade_places():
+    assert np.allclose(mean(mirrored(walk(1))), mean(walk(1)), atol=1e-4)
+
+
+def test_a_signature_is_in_metres():
+    assert np.allclose(mean(scaled(walk(1), 0.5)), mean(walk(1)) / 2, atol=5e-4)
+
+
+@pytest.mark.parametrize("frames", [1, 7, 30, 32])
+def test_one_window_holds_the_mean_and_the_deviation_of_a_distance(frames):
+    recording = walk(1).take(slice(frames))
+    pair = (Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT)
+    levels, spreads = mean(recording).reshape(2, -1)
+    at = pose_code(recording.skeleton).measures.index(frozenset(pair))
+    assert levels[at] == pytest.approx(recording.distance(*pair).mean(), abs=1e-5)
+    assert spreads[at] == pytest.approx(recording.distance(*pair).std(), abs=1e-5)
+
+
+def test_a_stretch_of_lost_tracking_counts_for_little():
+    clean = walk(1, seconds=8)
+    broken = scaled(clean, 1)
+    broken.positions[:60] *= 1.5
+    size = np.linalg.norm(mean(clean))
+    assert np.linalg.norm(mean(broken)) == pytest.approx(size, rel=0.03)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_a_long_recording_is_stored_in_20_kilobytes(layout):
+    signature = SIGNATURE.compute(Walker.numbered(1).walk(seconds=60, layout=layout))
+    assert sum(array.nbytes for array in signature.values()) <= 20 * 1024
+    assert signature["seconds"] == pytest.approx(60)
+
+
+def test_a_joint_without_its_twin_is_left_out():
+    joints = set(KINECT_V1.joints)
+    one_hand = KINECT_V1.skeleton(joints - {Joint.HAND_LEFT})
+    no_hands = KINECT_V1.skeleton(joints - {Joint.HAND_LEFT, Joint.HAND_RIGHT})
+    assert pose_code(one_hand).measures == pose_code(no_hands).measures
+
+
+def test_a_body_collapsed_to_a_point_gives_finite_numbers():
+    assert np.isfinite(mean(scaled(walk(1), 0))).all()
