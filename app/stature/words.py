@@ -9,6 +9,11 @@ def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: object) -> str:
     """A message, which starts in lower case so that it can follow a file's name, on its own."""
     words = str(text)

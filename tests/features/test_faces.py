@@ -71,12 +71,12 @@ def test_with_several_bodies_a_face_goes_only_to_the_body_named(tmp_path):
     pictures = PictureIndex().beside(RecordingFile(tmp_path / "walk.csv"))
     bodies = [replace(walk(1), body_id=body_id) for body_id in "78"]
 
-    second, skipped = with_pictured_faces(bodies[1], bodies, pictures)
+    second, skipped = with_pictured_faces(bodies[1], [each.body_id for each in bodies], pictures)
     assert [(whose(face.crop), face.time) for face in second.faces] == [(3, 1.5)]
     assert {error.path.name: error.cause[:16] for error in skipped} == {
         "walk.png": "its name must sa",
         "walk.body9.png": "its name must sa",
         "walk.body8.2.png": "it shows 2 faces",
     }
-    alone, _ = with_pictured_faces(bodies[0], bodies[:1], pictures)
+    alone, _ = with_pictured_faces(bodies[0], [bodies[0].body_id], pictures)
     assert sorted(whose(face.crop) for face in alone.faces) == [1, 2]

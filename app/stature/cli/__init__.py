@@ -1,5 +1,6 @@
 """The command line: thin commands over `gallery`, `live` and `evaluation`."""
 
+import gc
 import multiprocessing
 import os
 
@@ -8,7 +9,12 @@ def main() -> None:
     multiprocessing.freeze_support()
     # Whatever Stature writes is about real people: galleries, exports and reports alike.
     os.umask(0o077)
+    # Our matrices are small. Threads for them only spin, and starve the window and the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Training's child processes import this module again, and should not pay for the commands.
+    gc.disable()  # imports leave no garbage, so collecting during them is time lost
     from stature.cli.app import run
 
+    gc.freeze()
+    gc.enable()
     run()

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from stature.errors import FileError, StatureError
+from stature.errors import FileError, StatureError, cause_of
 from stature.evaluation.dataset import Dataset, Walk
 from stature.features import Sample
-from stature.formats import AUTOMATIC, ReadOptions, find_files
+from stature.formats import AUTOMATIC, ReadOptions, RecordingFile, find_files
+from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording, Skeleton
 from stature.skeleton.joints import list_joints
@@ -49,19 +52,19 @@ def load_folder(
         pattern: Where a file's name gives its person's, as in `RecordingFile.person`.
     """
     read, errors, notes = [], [], []
-    for file in counted(find_files([path]), "Reading recordings", progress):
-        try:
-            bodies = file.read(options)
-            recording = _choose_body(bodies, body)
-            check_enrollable(recording)
-            read.append((file.path, file.person(pattern), recording))
-        except StatureError as error:
-            errors.append(
-                error if isinstance(error, FileError) else FileError(file.path, str(error))
-            )
-            continue
-        if len(bodies) > 1 and recording.body_id != body:
-            notes.append(f"{file.path}: took body {recording.body_id}, the one seen longest")
+    files = find_files([path])
+    with closing(in_parallel(partial(_read, options, body), files)) as readings:
+        for file, reading in zip(
+            counted(files, "Reading recordings", progress), readings, strict=True
+        ):
+            try:
+                recording, had_company = reading()
+                read.append((file.path, file.person(pattern), recording))
+            except StatureError as error:
+                errors.append(FileError(file.path, cause_of(error)))
+                continue
+            if had_company and recording.body_id != body:
+                notes.append(f"{file.path}: took body {recording.body_id}, the one seen longest")
     if not read:
         return Folder(Dataset([], {}), errors, notes)
 
@@ -79,6 +82,14 @@ def load_folder(
     if narrowed:
         notes.append(f"extra joints in {narrowed} of the files were ignored, to match the rest")
     return Folder(Dataset(walks, {person: name for name, person in ids.items()}), errors, notes)
+
+
+def _read(options: ReadOptions, body: str | None, file: RecordingFile) -> tuple[Recording, bool]:
+    """The walker, and whether the file holds other bodies too."""
+    bodies = file.read(options)
+    recording = _choose_body(bodies, body)
+    check_enrollable(recording)
+    return recording, len(bodies) > 1
 
 
 def _choose_body(bodies: Sequence[Recording], wanted: str | None) -> Recording:

@@ -26,14 +26,13 @@ def read_face(file: RecordingFile) -> Pixels:
 
 
 def with_pictured_faces(
-    body: Recording, bodies: Sequence[Recording], pictures: Sequence[Picture]
+    body: Recording, ids: Sequence[str], pictures: Sequence[Picture]
 ) -> tuple[Recording, list[FileError]]:
-    """One of a file's `bodies` with the faces that can only be its own, and what was passed over.
+    """A body with the faces that can only be its own, and the pictures that were passed over.
 
     Nothing says where in a picture a body stands, so each must show one face, and in a file of
-    several bodies its name must say whose.
+    several bodies its name must say whose. `ids` are those of all the file's bodies.
     """
-    ids = [each.body_id for each in bodies]
     own, faces, skipped = [], [], []
     for picture in pictures:
         if picture.body == body.body_id or (picture.body is None and len(ids) == 1):

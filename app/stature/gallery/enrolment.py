@@ -1,23 +1,25 @@
 """Adding recordings to people."""
 
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum, auto
+from functools import partial
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.features import Sample
+from stature.features.enrolling import measure_file, measure_recording
 from stature.features.face_descriptors import spread_evenly
 from stature.features.face_pictures import with_pictured_faces
 from stature.features.measures import AVAILABLE_MEASURES
 from stature.formats import AUTOMATIC, AmbiguousFileError, ReadOptions, RecordingFile
+from stature.formats.bodies import SeveralBodiesError
 from stature.formats.pictures import PictureIndex
-from stature.gallery.bodies import SeveralBodiesError, choose_body
 from stature.gallery.crops import store_crops
 from stature.gallery.names import tidy_name
 from stature.gallery.people import Person, add_person, only_person_named, person_row, person_with_id
@@ -25,15 +27,15 @@ from stature.gallery.recordings import IS_ENROLLED, insert_recording
 from stature.gallery.samples import store_features
 from stature.gallery.store import Gallery, GalleryError
 from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
-from stature.skeleton.quality import check_enrollable, describe_dropped
+from stature.skeleton.quality import describe_dropped
 from stature.words import count_of
-from stature_db.tables import PersonRow, RecordingRow, Role
+from stature_db.tables import RecordingRow, Role
 
 _EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *METHODS[DEFAULT_METHOD].extractors)
 """Computed at enrolment, so that the person is recognisable right away."""
-_FILES_READ_AHEAD = 4
 _FACES_PER_RECORDING = 10
 _SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
     IS_ENROLLED, RecordingRow.content_hash == bindparam("content_hash")
@@ -116,10 +118,6 @@ class Outcome:
         return "; ".join(filter(None, parts))
 
 
-_Reading = tuple[Sample, list[FileError]]
-"""A file's measured recording, and the pictures beside it that gave no face."""
-
-
 class Enroller:
     """Enrols one batch, within which a new enrollee stays the same person."""
 
@@ -134,28 +132,16 @@ class Enroller:
         Raises:
             StatureError: If the recording is refused.
         """
-        return self._store(_measure(recording), enrollee, source)
+        return self._store(measure_recording(_EVERYDAY_FEATURES, recording), enrollee, source)
 
     def enrol_files(
         self, submissions: Sequence[Submission], progress: Progress = silent
     ) -> Iterator[Outcome]:
         """Enrol each file in turn. A bad one is refused, and the rest go on."""
-        with ThreadPoolExecutor(2) as pool:
-            # Parsing and measuring release the interpreter lock, so they overlap with the disk.
-            unread = iter(submissions)
-            ahead: deque[Future[_Reading]] = deque()
+        requests = [(each.file, each.options, each.body) for each in submissions]
+        with closing(in_parallel(partial(measure_file, _EVERYDAY_FEATURES), requests)) as readings:
             for submission in counted(submissions, "Enrolling", progress):
-                while len(ahead) < _FILES_READ_AHEAD and (upcoming := next(unread, None)):
-                    ahead.append(pool.submit(self._read, upcoming))
-                yield self._store_or_refuse(submission, ahead.popleft())
-
-    def _read(self, submission: Submission) -> _Reading:
-        bodies = submission.file.read(submission.options)
-        body = choose_body(bodies, submission.body)
-        pictures = self._pictures.beside(submission.file)
-        wanted = pictures if pictures and self._keeps_faces(submission.named_enrollee()) else []
-        pictured, skipped = with_pictured_faces(body, bodies, wanted)
-        return _measure(pictured), skipped
+                yield self._store_or_refuse(submission, next(readings))
 
     def _keeps_faces(self, enrollee: Enrollee) -> bool:
         with self._gallery.reading() as session:
@@ -164,12 +150,18 @@ class Enroller:
                 person and person_row(session, person.id).keeps_faces
             )
 
-    def _store_or_refuse(self, submission: Submission, reading: Future[_Reading]) -> Outcome:
+    def _store_or_refuse(
+        self, submission: Submission, reading: Callable[[], tuple[Sample, list[str]]]
+    ) -> Outcome:
         file = submission.file
         try:
-            sample, skipped = reading.result()
-            outcome = self._store(sample, submission.named_enrollee(), str(file.path))
-            return replace(outcome, skipped_pictures=skipped)
+            sample, body_ids = reading()
+            enrollee, skipped = submission.named_enrollee(), list[FileError]()
+            pictures = self._pictures.beside(file)
+            if pictures and sample.recording and self._keeps_faces(enrollee):
+                pictured, skipped = with_pictured_faces(sample.recording, body_ids, pictures)
+                sample = replace(sample, recording=pictured)
+            return replace(self._store(sample, enrollee, str(file.path)), skipped_pictures=skipped)
         except GalleryError:
             raise
         except StatureError as error:
@@ -188,16 +180,13 @@ class Enroller:
                     owner = person_with_id(session, twin.person_id)
                     raise StatureError(f"this recording is already enrolled as {owner.label}")
                 remark = f"already enrolled from {twin.source}"
-                row = person_row(session, person.id)
-                faces = _keep_faces(session, row, enrollee, sample.recording, twin.id)
+                faces = _apply_consent(session, person, enrollee, sample.recording, twin.id)
                 return Outcome(source, Status.DUPLICATE, person, remark, twin.id, faces=faces)
 
             person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
-            row = person_row(session, person.id)
-            row.consented_on = row.consented_on or enrollee.consented_on
             key = insert_recording(session, sample.recording, Role.ENROLLED, source, person.id)
             store_features(session, key, sample, _EVERYDAY_FEATURES)
-            faces = _keep_faces(session, row, enrollee, sample.recording, key)
+            faces = _apply_consent(session, person, enrollee, sample.recording, key)
         self._people[enrollee] = person
         dropped = dict(sample.recording.dropped)
         return Outcome(source, Status.ENROLLED, person, "", key, dropped, faces=faces)
@@ -220,16 +209,12 @@ def _existing_person(session: Session, enrollee: Enrollee) -> Person | None:
     return None if enrollee.is_new else only_person_named(session, enrollee.name or "")
 
 
-def _keep_faces(
-    session: Session, person: PersonRow, enrollee: Enrollee, recording: Recording, recording_id: int
+def _apply_consent(
+    session: Session, person: Person, enrollee: Enrollee, recording: Recording, recording_id: int
 ) -> int:
-    person.keeps_faces |= enrollee.keeps_faces
+    """Note what the person agreed to, and keep the faces that this allows. Returns how many."""
+    row = person_row(session, person.id)
+    row.consented_on = row.consented_on or enrollee.consented_on
+    row.keeps_faces |= enrollee.keeps_faces
     faces = spread_evenly(recording.faces, _FACES_PER_RECORDING)
-    return len(store_crops(session, person, [face.crop for face in faces], recording_id))
-
-
-def _measure(recording: Recording) -> Sample:
-    check_enrollable(recording)
-    sample = Sample.of(recording)
-    sample.features.update(sample.reduced_to(_EVERYDAY_FEATURES).features)
-    return sample
+    return len(store_crops(session, row, [face.crop for face in faces], recording_id))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from stature.errors import FileError, StatureError
 from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
+from stature.formats.bodies import choose_body
 from stature.formats.pictures import Picture, PictureIndex
 from stature.gallery.answers import Identification
-from stature.gallery.bodies import choose_body
 from stature.gallery.people import Person
 from stature.gallery.recognition import Recogniser
 from stature.gallery.results import log_result
@@ -75,7 +75,7 @@ def _identify_file(
 ) -> Iterator[Answer]:
     bodies = file.read(question.options(file))
     for body in bodies if question.body is None else [choose_body(bodies, question.body)]:
-        whole, skipped = with_pictured_faces(body, bodies, pictures)
+        whole, skipped = with_pictured_faces(body, [each.body_id for each in bodies], pictures)
         recording = whole if question.seconds is None else whole.clip(0, question.seconds)
         identification = recogniser.identify(recording, question.claimed, progress)
         result_id = log_result(recogniser.gallery, identification, recording, str(file.path))

@@ -11,6 +11,7 @@ from stature.gui.models.page import ModelsPage
 from stature.gui.page import Page
 from stature.gui.people.page import PeoplePage
 from stature.gui.review.page import ReviewPage
+from stature.gui.theme import THEME
 from stature.gui.workspace import Workspace
 
 AnyPage = TypeVar("AnyPage", bound=Page)
@@ -55,4 +56,5 @@ class Pages(QStackedWidget):
     def _add(self, kind: type[AnyPage]) -> AnyPage:
         page = kind(self._workspace)
         self.addWidget(page)
+        THEME.dress(page)
         return page

@@ -4,9 +4,9 @@ from dataclasses import asdict
 from string import Template
 
 import qtawesome
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from stature.reports.colours import DARK, LIGHT, Colours
 from stature_resources import FOLDER
@@ -32,6 +32,7 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours: Colours = DARK
+        self.style_sheet = ""
 
     @property
     def is_dark(self) -> bool:
@@ -55,14 +56,45 @@ class Theme(QObject):
             Qt.ColorScheme.Dark if dark else Qt.ColorScheme.Light
         )
         application.setPalette(palette)
-        application.setStyleSheet(sheet.substitute(values, folder=folder.as_posix()))
+        self.style_sheet = sheet.substitute(values, folder=folder.as_posix())
         self.changed.emit()
+
+    def dress(self, widget: QWidget) -> None:
+        """Keep a finished widget in the style sheet, restyling it only when it is on show.
+
+        A sheet on the whole application would restyle a widget each time it gains a parent, and
+        every hidden page at each change of theme: half a second in all.
+        """
+        _Dresser(widget)
 
     def icon(self, name: str, colour: str = "muted") -> QIcon:
         """A Material Design icon in one of the scheme's colours, by its field's name."""
         shade = "white" if colour == "white" else getattr(self.colours, colour)
         icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled=self.colours.faint)
         return icon
+
+
+class _Dresser(QObject):
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self._dress()
+        THEME.changed.connect(self._dress_when_shown)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self._dress()
+        return False
+
+    def _dress_when_shown(self) -> None:
+        if self._widget.isVisible():
+            self._dress()
+        else:
+            self._widget.installEventFilter(self)
+
+    def _dress(self) -> None:
+        self._widget.removeEventFilter(self)
+        self._widget.setStyleSheet(THEME.style_sheet)
 
 
 THEME = Theme()

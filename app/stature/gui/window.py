@@ -29,6 +29,7 @@ class MainWindow(QMainWindow):
     def __init__(self, gallery: Gallery, samples: Path | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        THEME.dress(self.menuBar())
         self.resize(1280, 760)
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
@@ -78,6 +79,9 @@ class MainWindow(QMainWindow):
         self.menuBar().addMenu(self.menu)
         about = partial(Notice, self, _ABOUT, f"Stature {version('stature')}")
         self.menuBar().addMenu("&Help").addAction("&About Stature", about)
+
+        for part in (self.sidebar, self.status, self.menu):
+            THEME.dress(part)
 
         self.menu.open_requested.connect(self.open_gallery)
         self.sidebar.page_chosen.connect(self.show_page)

@@ -61,6 +61,8 @@ class Skeleton:
         bones = []
         for joint in self.joints:
             parent = _PARENTS.get(joint)
+            if parent is Joint.SHOULDER_CENTER and joint.side and parent not in self.index:
+                parent = Joint.NECK  # arms hang from the neck sooner than from the mid spine
             while parent is not None and parent not in self.index:
                 parent = _PARENTS.get(parent)
             if joint is not trunk:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from stature.gui.live_link import LiveLink
+from stature.gui.theme import THEME
 from stature.gui.widgets.live_stage import LiveStage
 
 _TAG_SHARE = 1 / 20
@@ -19,6 +20,7 @@ class AudienceWindow(LiveStage):
         self.setWindowTitle("Stature: audience")
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setCursor(Qt.CursorShape.ArrowCursor)
+        THEME.dress(self)
         self.setToolTip("Esc closes this. Double-click to leave or enter full screen.")
 
     def open_beside(self, operator: QWidget) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from stature.gui.theme import THEME
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import STRETCH, Item, column, row
 from stature.gui.widgets.text import ShrinkingLabel, paragraph
@@ -48,6 +49,7 @@ class Dialog(QDialog):
         (self.buttons[0] if self.buttons and role != "danger" else dismiss).setDefault(True)
         footer = row(STRETCH, dismiss, *reversed(self.buttons))
         self.setLayout(column(self.heading, *content, 4, footer, spacing=10, margins=18))
+        THEME.dress(self)
 
     def choice(self) -> int | None:
         """The index of the choice made, or None if the dialog was dismissed."""

@@ -49,7 +49,7 @@ class GaitFusionModel(Model):
         contests = np.full((len(rows), len(self.people)), -1.0)
         contests[:, self.walkers] = self.machine.decide(rows)
         masses = _shares(contests.argmax(axis=1), len(self.people))
-        evidence = {"half cycles": len(steps), "svm mass": masses}
+        evidence = {"half cycles": len(steps), "SVM mass": masses}
 
         if self.fusion:
             noise = (self.noisy_steps + _count_noisy(steps)) / (self.steps + len(steps))

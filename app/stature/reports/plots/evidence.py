@@ -6,7 +6,7 @@ import numpy as np
 
 from stature.gallery.answers import Candidate
 from stature.reports.plots.canvas import Canvas
-from stature.words import shorten
+from stature.words import capitalised, shorten
 
 _CURVES = 3
 
@@ -41,6 +41,6 @@ def draw_method_evidence(canvas: Canvas, candidates: Sequence[Candidate], most: 
     width = 0.8 / len(figures)
     for turn, (name, heights) in enumerate(figures.items()):
         x = np.arange(len(shown)) + (turn + 0.5) * width - 0.4
-        title = name.replace("_", " ").capitalize()
+        title = capitalised(name.replace("_", " "))
         canvas.bars(canvas.colours.of_series(turn), title, x=x, height=heights, width=0.9 * width)
     canvas.name_ticks("bottom", [shorten(each.person.label) for each in shown])

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QRadialGradient
 
 from stature.reports.colours import Colours, translucent
@@ -133,19 +133,38 @@ class FigurePainter:
             _stroke(painter, line, colour.lighter(110), width)
 
     def _label_weights(self, painter: QPainter) -> None:
+        """In two columns beside the body, each with a leader: on the links they would overlap."""
+        drawn = {bone: line for bone in self.figure.weights if (line := self._line(bone))}
         heaviest = max(self.figure.weights.values(), default=0) or 1
-        for bone, weight in self.figure.weights.items():
-            if line := self._line(bone):
-                if weight:
-                    width = 0.05 * self._scale * weight / heaviest
-                    _stroke(painter, line, QColor(self._colours.accent), width)
-                pill = QRectF(0, 0, 34, 16)
-                pill.moveCenter(line.center())
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(translucent(self._colours.card, 0.85))
-                painter.drawRoundedRect(pill, 8, 8)
-                painter.setPen(QColor(self._colours.text if weight else self._colours.bad))
-                painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{weight:.0%}")
+        for bone, line in drawn.items():
+            if weight := self.figure.weights[bone]:
+                _stroke(
+                    painter,
+                    line,
+                    QColor(self._colours.accent),
+                    0.04 * self._scale * weight / heaviest,
+                )
+        for outward, side in ((-1, Side.LEFT), (1, Side.RIGHT)):
+            # The links of the midline are dealt to the two columns in turn.
+            column = [
+                bone
+                for turn, bone in enumerate(drawn)
+                if (bone[1].side or list(Side)[turn % 2]) is side
+            ]
+            x = self.bounds.center().x() + outward * (0.6 * self._scale + 24)
+            for row, bone in enumerate(column):
+                y = self.bounds.top() + (row + 0.5) * self.bounds.height() / len(column)
+                self._call_out(painter, QPointF(x, y), drawn[bone].center(), bone)
+
+    def _call_out(self, painter: QPainter, at: QPointF, link: QPointF, bone: Bone) -> None:
+        weight, colour = self.figure.weights[bone], self._colours.of_side(bone[1].side)
+        pill = QRectF(at - QPointF(21, 8), QSizeF(42, 16))
+        painter.setPen(QPen(translucent(colour, 0.55), 0))
+        painter.drawLine(at, link)
+        painter.setBrush(QColor(self._colours.card))
+        painter.drawRoundedRect(pill, 8, 8)
+        painter.setPen(QColor(self._colours.text if weight else self._colours.bad))
+        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{weight:.1%}" if weight else "lost")
 
 
 def paint_inferred_mark(

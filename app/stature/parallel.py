@@ -1,0 +1,63 @@
+"""One function over many items, on several cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from stature.errors import StatureError
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+_ITEMS_WORTH_A_WORKER = 100
+"""Starting a process costs about as much as reading this many recordings."""
+_MOST_WORKERS = 6
+_ITEMS_AHEAD_PER_WORKER = 4
+
+
+def in_parallel(
+    function: Callable[[Item], T], items: Sequence[Item]
+) -> Generator[Callable[[], T], None, None]:
+    """For each item in order, a call that returns `function`'s result or raises its error.
+
+    Many items go to worker processes, since threads would only queue for the interpreter, so
+    `function`, the items and the results must be picklable. Only a few results wait at a time.
+    """
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(items) // _ITEMS_WORTH_A_WORKER)
+    if workers < 2:
+        yield from (partial(function, item) for item in items)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        submitted = (pool.submit(function, item) for item in items)
+        ahead: deque[Future[T]] = deque(islice(submitted, workers * _ITEMS_AHEAD_PER_WORKER))
+        while ahead:
+            ahead.extend(islice(submitted, 1))
+            if isinstance(error := ahead[0].exception(), BrokenProcessPool):
+                raise error
+            yield ahead.popleft().result
+    except BrokenProcessPool:
+        raise StatureError("a process that was reading files stopped unexpectedly") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["POLARS_MAX_THREADS"] = "1"  # the workers fill the cores between them
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
