@@ -8,6 +8,7 @@ The parts are listed in `PARTS`. Without any, all of them run, which takes about
 import os
 import sys
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -128,13 +129,20 @@ def ranking():
 
 
 def name_people(
-    title, walks, size, target=None, *, one_walk=False, galleries=30, probes=whole, **options
+    title,
+    walks,
+    size,
+    target=None,
+    *,
+    one_walk=False,
+    galleries=30,
+    probes=whole,
+    strictness=Strictness.STANDARD,
 ):
     """Print the rates over random galleries, with everyone else as strangers.
 
     Gallery k holds out each person's k-th walk, or with `one_walk` enrols only that.
     """
-    strictness = options.get("strictness", Strictness.STANDARD)
     rng, turn = np.random.default_rng(size), turns(walks)
     people = sorted({walk.person for walk in walks})
     usual = int(np.median(np.bincount([walk.person for walk in walks])[people]))
@@ -198,6 +206,24 @@ def conditions():
     name_people("cad60 (development), 2 enrolled", dataset("cad60").walks, 2, galleries=24)
 
 
+def doubts():
+    """Enrolment's warnings, with 20 of KGBD 001-082 enrolled with two walks each."""
+    walks, rng = unseen_kgbd(), np.random.default_rng(0)
+    turn, people = turns(walks), sorted({walk.person for walk in walks})
+    raised = defaultdict(list)
+    for _ in range(10):
+        members = rng.choice(people, 20, replace=False)
+        train, later = enrol_only(walks, lambda w, ids=members: w.person in ids and turn[w] < 2)
+        model = Signature().fit(training_set(train))
+        for walk in later:
+            who = "an enrolled person" if walk.person in members else "a new person"
+            names = {"own": walk.person, "another's": rng.choice(members[members != walk.person])}
+            for which, name in names.items():
+                raised[f"{who}, under {which} name"].append(bool(model.doubt(walk.sample, name)))
+    for case, warnings in sorted(raised.items()):
+        print(f"{case:48}{np.mean(warnings):6.1%} of {len(warnings)} raise a doubt")
+
+
 def review():
     kgbd = dataset("kgbd")
     data = training_set(kgbd.walks)
@@ -247,7 +273,7 @@ def speed():
     print("refit, 2,000 simulated", milliseconds(lambda: Signature().fit(large), 3))
 
 
-PARTS = {part.__name__: part for part in (ranking, strangers, conditions, review, speed)}
+PARTS = {part.__name__: part for part in (ranking, strangers, conditions, doubts, review, speed)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -34,7 +34,6 @@ def test_every_walk_is_tried_as_a_member_and_as_a_stranger(method):
     assert result.strangers_accepted < 0.1
     assert {each.verdict.threshold for each in result.attempts} == {result.threshold}
     assert list(result.by_seconds)[:4] == [0.5, 1, 2, 3]
-    assert not result.notes
     assert all(figure.text(result) for figure in OPEN_SET_FIGURES)
 
 
@@ -60,7 +59,8 @@ def test_the_prior_is_withheld_from_its_own_recordings(monkeypatch):
     population = replace(leakage.shipped_population(), hashes=hashes)
     monkeypatch.setattr(leakage, "shipped_population", lambda: population)
     assert not compare(split, [Signature()])[0].identifier.prior
-    assert evaluate_open_set(split, METHODS["knn"]).notes == [leakage.PRIOR_WITHHELD]
+    expected = evaluate_open_set(split, Signature(prior=False)).stranger_scores
+    assert np.array_equal(evaluate_open_set(split, Signature()).stranger_scores, expected)
 
 
 def test_the_figures_follow_from_the_attempts():
@@ -70,7 +70,7 @@ def test_the_figures_follow_from_the_attempts():
 
     members = [tried(1, 1, 5), tried(1, 1, 4), tried(2, 2, 2), tried(2, 1, 6)]
     strangers = [tried(11, 1, 3), tried(11, 2, 1), tried(12, 1, 0), Attempt(12, False)]
-    result = OpenSetResult(members + strangers, Strictness.STANDARD, 3, 2, {}, [])
+    result = OpenSetResult(members + strangers, Strictness.STANDARD, 3, 2, {})
     assert (result.rank1, result.right_names, result.wrong_names) == (0.75, 0.5, 0.25)
     assert result.strangers_accepted == result.equal_error_rate == 0.25
     accepted, right = result.curve

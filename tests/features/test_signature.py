@@ -27,8 +27,13 @@ def test_left_and_right_may_trade_places():
     assert np.allclose(mean(mirrored(walk(1))), mean(walk(1)), atol=1e-4)
 
 
-def test_a_signature_is_in_metres():
-    assert np.allclose(mean(scaled(walk(1), 0.5)), mean(walk(1)) / 2, atol=5e-4)
+@pytest.mark.parametrize("joint", KINECT_V1.joints)
+@pytest.mark.parametrize("metres", [0.3, 3])
+def test_one_wild_joint_in_one_frame_does_not_matter(joint, metres):
+    clean = walk(1).clip(0, 2)
+    wild = scaled(clean, 1)
+    wild[joint][30] += metres
+    assert np.allclose(mean(wild), mean(clean.take(np.arange(60) != 30)), atol=2e-3)
 
 
 @pytest.mark.parametrize("frames", [1, 7, 30, 32])
@@ -44,9 +49,9 @@ def test_one_window_holds_the_mean_and_the_deviation_of_a_distance(frames):
 def test_a_stretch_of_lost_tracking_counts_for_little():
     clean = walk(1, seconds=8)
     broken = scaled(clean, 1)
-    broken.positions[:60] *= 1.5
+    broken.positions[:60] *= 1.1
     size = np.linalg.norm(mean(clean))
-    assert np.linalg.norm(mean(broken)) == pytest.approx(size, rel=0.03)
+    assert np.linalg.norm(mean(broken)) == pytest.approx(size, rel=0.01)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)

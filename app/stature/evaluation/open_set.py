@@ -11,7 +11,7 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.evaluation.dataset import Walk, training_set
 from stature.evaluation.folds import Split
-from stature.evaluation.leakage import PRIOR_WITHHELD, made_fair, prior_has_seen
+from stature.evaluation.leakage import made_fair
 from stature.evaluation.open_set_results import Attempt, OpenSetResult, Tally
 from stature.features import Sample
 from stature.features.signature import SIGNATURE
@@ -97,7 +97,6 @@ def evaluate_open_set(
         verifiers[0].threshold(strictness),
         len(halves[0]),
         clips | {longest: Tally([each for each in attempts if each.enrolled])},
-        [PRIOR_WITHHELD] if prior_has_seen(dataset) else [],
     )
 
 

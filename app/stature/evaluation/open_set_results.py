@@ -81,14 +81,12 @@ class OpenSetResult(Tally):
         threshold: The check score that names a person at `strictness`.
         gallery_size: How many people were enrolled at a time.
         by_seconds: Enrolled people's attempts with only the start of each walk, shortest first.
-        notes: What the reader of the figures should know, in words for the user.
     """
 
     strictness: Strictness
     threshold: float
     gallery_size: int
     by_seconds: Mapping[float, Tally]
-    notes: Sequence[str]
 
     @cached_property
     def genuine_scores(self) -> Floats:

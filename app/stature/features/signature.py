@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stature.arrays import Arrays, Floats
-from stature.features.sample import Extractor
+from stature.arrays import Arrays, Floats, Mask
+from stature.features.sample import Extractor, Sample
 from stature.features.signature_poses import pose_code
 from stature.skeleton import Recording
 from stature.skeleton.quality import ESSENTIAL_JOINTS
@@ -19,26 +19,34 @@ _WINDOWS_KEPT = 18
 _AMPLE_FRAME_RATE = 15
 _AMPLE_FRAMES = 100
 _MOST_FRAMES = 20_000
-_STEADY_BONE_METRES = 0.001
+_STEADY_BONE_METRES = 0.005
+_WILD_STRAIN = 4
+"""Times the usual frame's worst. One wild joint would swamp the spreads of its windows."""
 
 
 def _extract(recording: Recording) -> Arrays:
     """Returns arrays whose size does not grow with the recording.
 
     A window's features are the measures' levels and then their spreads, in metres. `mean`, shape
-    (features,), averages the windows, the well tracked ones most. `windows`, shape (at most 18,
-    features), holds how windows from start to end differ from it. `seconds` is the time seen.
+    (features,), averages the windows, the well tracked ones most. `windows`, shape (18, features),
+    holds how windows from start to end differ from it; the same weights choose them, so a short
+    recording repeats some. `seconds` is the time seen.
     """
     seconds = recording.seconds_seen
     stride = _stride(recording)
     code = pose_code(recording.skeleton)
     poses = code.describe(recording.positions[::stride])
+    lengths = poses[code.rigid]
+    strain = np.abs(lengths - _median(lengths)[:, None])
+    if not (tame := _tame(strain)).all():
+        poses, strain = poses[:, tame], strain[:, tame]
     frames = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
     hop = round(frames / _HOPS_PER_WINDOW)
     windows = _levels_and_spreads(poses, hop)
-    weights = _window_means(_trust(poses[code.bones])[:, None], hop)[:, 0]
-    mean = weights @ windows / weights.sum()
-    kept = np.linspace(0, len(windows) - 1, min(len(windows), _WINDOWS_KEPT)).round().astype(int)
+    weights = _window_means(_trust(strain)[:, None], hop)[:, 0]
+    weights /= weights.sum()
+    mean = weights @ windows
+    kept = np.searchsorted(weights.cumsum(), (np.arange(_WINDOWS_KEPT) + 0.5) / _WINDOWS_KEPT)
     return {
         "mean": mean,
         "windows": (windows[kept] - mean).astype(np.float16),
@@ -52,11 +60,17 @@ def _stride(recording: Recording) -> int:
     return max(spare, 1 + len(recording) // _MOST_FRAMES)
 
 
-def _trust(bones: Floats) -> Floats:
+def _tame(strain: Floats) -> Mask:
+    """Which frames have no wild joint, given how far each bone is from its usual length."""
+    worst = strain.max(axis=0)
+    return np.asarray(worst <= _WILD_STRAIN * _median(worst) + _STEADY_BONE_METRES)
+
+
+def _trust(strain: Floats) -> Floats:
     """Each frame's weight from 0 to 1: bones that change length betray a tracker that is lost."""
-    strain = ((bones - _median(bones)[:, None]) ** 2).mean(axis=0)
-    tolerance = 3 * _median(strain) + _STEADY_BONE_METRES**2
-    return np.asarray((tolerance / (strain + tolerance)) ** 2)
+    squared = (strain**2).mean(axis=0)
+    tolerance = 3 * _median(squared) + _STEADY_BONE_METRES**2
+    return np.asarray((tolerance / (squared + tolerance)) ** 2)
 
 
 def _median(values: Floats) -> Floats:
@@ -87,4 +101,10 @@ def _window_means(values: Floats, hop: int) -> Floats:
     return np.asarray(sum(sums[start : start + count] for start in range(span)) / frames[:, None])
 
 
-SIGNATURE = Extractor("signature", 1, _extract, ESSENTIAL_JOINTS)
+SIGNATURE = Extractor("signature", 2, _extract, ESSENTIAL_JOINTS)
+
+
+def signature_windows(sample: Sample) -> Floats:
+    """Shape (windows, features)."""
+    signature = sample[SIGNATURE]
+    return np.asarray(signature["mean"] + signature["windows"])

@@ -1,5 +1,6 @@
 """One frame's pose as numbers that ignore where the body is and which side the sensor sees."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
@@ -7,16 +8,18 @@ from itertools import combinations, product
 import numpy as np
 
 from stature.arrays import Floats, Integers
-from stature.skeleton import KINECT_V1, Joint, Side, Skeleton
+from stature.skeleton import KINECT_V1, Bone, Joint, Side, Skeleton
+from stature.skeleton.joints import both_sides, sided
 
 _STAND_INS = {Joint.SHOULDER_CENTER: Joint.NECK}
 _SIDEWAYS, _AXES = 0, range(3)
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).astype(np.float32)
 """The cross product as a tensor, which is far quicker than `np.cross` on a few frames."""
-_EXTREMITIES = {"hand", "foot"}
+_POINTER_METRES = 0.2
+"""A direction is given as the tip of a pointer this long, so that every measure is in metres."""
 
-Measure = frozenset[Joint] | tuple[Joint, int]
-"""The distance between two joints, or one joint's place along an axis of the trunk."""
+Measure = frozenset[Joint] | tuple[Bone, int]
+"""The distance between two joints, or how far a bone points along an axis of the trunk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,34 +32,35 @@ class PoseCode:
 
     Attributes:
         columns: Where the joints that are used lie in a recording, shape (joints,).
-        differences: Turns joints into the offset within each pair, shape (pairs, joints).
-        trunk: Turns joints into the trunk's origin, up and sideways vectors, shape (3, joints).
+        pairs: Turns joints into the offset within each pair, shape (pairs, joints).
+        pointers: Turns joints into the trunk's up and sideways vectors and then each bone's,
+            shape (2 + bones, joints).
         twins: The position of each measure's twin, shape (measures,).
         signs: -1 for the measures that a mirror negates, shape (measures, 1).
-        bones: The positions of the measures that no movement should change.
+        rigid: The positions of the measures that no movement should change.
     """
 
     measures: tuple[Measure, ...]
     columns: Integers
-    differences: Floats
-    trunk: Floats
+    pairs: Floats
+    pointers: Floats
     twins: Integers
     signs: Floats
-    bones: Integers
+    rigid: Integers
 
     def describe(self, positions: Floats) -> Floats:
         """From shape (frames, joints, 3) to (measures, frames), in metres."""
         joints = np.ascontiguousarray(positions[:, self.columns].transpose(2, 1, 0))
-        origin, up, sideways = (self.trunk @ joints).transpose(1, 0, 2)
-        joints -= origin[:, None]
-        up = _unit(up)
+        offsets = self.pairs @ joints
+        distances = np.sqrt(np.einsum("kpf,kpf->pf", offsets, offsets))
+
+        pointers = _unit(self.pointers @ joints)
+        up, sideways, bones = pointers[:, 0], pointers[:, 1], pointers[:, 2:]
         sideways = _unit(sideways - up * (sideways * up).sum(axis=0))
         axes = np.array([sideways, up, np.einsum("ijk,jf,kf->if", _CROSS, sideways, up)])
+        directions = np.einsum("kbf,akf->baf", bones, _POINTER_METRES * axes)
 
-        offsets = self.differences @ joints
-        distances = np.sqrt(np.einsum("kpf,kpf->pf", offsets, offsets))
-        places = np.einsum("kjf,akf->jaf", joints, axes).reshape(-1, len(positions))
-        values = np.concatenate([distances, places])
+        values = np.concatenate([distances, directions.reshape(-1, len(positions))])
         mirrored = values[self.twins] * self.signs
         takes_smaller = (np.arange(len(values)) < self.twins)[:, None]
         poses: Floats = np.maximum(values, mirrored)
@@ -81,35 +85,37 @@ def pose_code(skeleton: Skeleton) -> PoseCode:
         if not skeleton.missing([source, source.mirrored])
     ]
     pairs = list(combinations(joints, 2))
-    measures: tuple[Measure, ...] = (*map(frozenset, pairs), *product(joints, _AXES))
+    bones = [bone for bone in KINECT_V1.skeleton().bones if set(bone) <= set(joints)]
+    measures: tuple[Measure, ...] = (*map(frozenset, pairs), *product(bones, _AXES))
     position = {measure: index for index, measure in enumerate(measures)}
 
     unit = dict(zip(joints, np.eye(len(joints), dtype=np.float32), strict=True))
-    shoulders, hips = ([Joint.on(side, part) for side in Side] for part in ("shoulder", "hip"))
-    origin = (unit[hips[0]] + unit[hips[1]]) / 2
-    up = (unit[shoulders[0]] + unit[shoulders[1]]) / 2 - origin
-    sideways = unit[shoulders[1]] - unit[shoulders[0]] + unit[hips[1]] - unit[hips[0]]
 
-    bones = [bone for bone in KINECT_V1.skeleton(joints).bones if bone[1].part not in _EXTREMITIES]
+    def offsets(links: Iterable[Sequence[Joint]]) -> Floats:
+        return np.stack([unit[end] - unit[start] for start, end in links])
+
+    up = offsets(sided(side, "hip", "shoulder") for side in Side).sum(axis=0)
+    widths = [both_sides("shoulder"), both_sides("hip")]
+    rigid = [*widths, *KINECT_V1.skeleton(joints).bones]
     negated = [isinstance(each, tuple) and each[1] == _SIDEWAYS for each in measures]
     return PoseCode(
         measures,
         columns=np.array([skeleton.index[sources[joint]] for joint in joints]),
-        differences=np.stack([unit[first] - unit[second] for first, second in pairs]),
-        trunk=np.stack([origin, up, sideways]),
+        pairs=offsets(pairs),
+        pointers=np.vstack([up, offsets(widths).sum(axis=0), offsets(bones)]),
         twins=np.array([position[_twin(measure)] for measure in measures]),
         signs=np.where(negated, -1, 1).astype(np.float32)[:, None],
-        bones=np.unique([position[frozenset(bone)] for bone in (*bones, shoulders, hips)]),
+        rigid=np.array([position[frozenset(link)] for link in rigid]),
     )
 
 
 def _twin(measure: Measure) -> Measure:
     if isinstance(measure, frozenset):
         return frozenset(joint.mirrored for joint in measure)
-    joint, axis = measure
-    return joint.mirrored, axis
+    (start, end), axis = measure
+    return (start.mirrored, end.mirrored), axis
 
 
 def _unit(vectors: Floats) -> Floats:
-    """Along the first axis. A collapsed trunk gives zeros."""
+    """Along the first axis. Two joints in one place give zeros."""
     return np.asarray(vectors / np.maximum(np.sqrt((vectors**2).sum(axis=0)), 1e-6))

@@ -16,7 +16,7 @@ def test_narrowing_picks_the_features_that_fewer_joints_would_give():
     full = training_set(range(1, 4), layout=KINECT_V1)
     skeleton = KINECT_V1.skeleton(OPENNI.joints)
     fewer = TrainingSet([Sample.of(each.recording, skeleton) for each in full.samples], full.labels)
-    narrowed = Population.fit(full).narrowed_to(skeleton)
+    narrowed = Population.fit(full).adapted_to(skeleton)
     assert np.allclose(narrowed.mean, Population.fit(fewer).mean, atol=1e-3)
 
 

@@ -24,14 +24,14 @@ class Enrolled:
         classes: Each walk's person, counted from 0, shape (walks,).
         seconds: Shape (walks,).
         studied: The walks whose variation is measured: all, or some spread over a large set.
-        windows: How each studied walk's windows differ from its mean, shape (windows, features).
+        windows: Offsets from each studied walk's mean, shape (studied, windows, features).
     """
 
     means: Floats
     classes: Integers
     seconds: Floats
     studied: Integers
-    windows: list[Floats]
+    windows: Floats
 
     @classmethod
     def of(cls, data: TrainingSet) -> Self:
@@ -41,7 +41,7 @@ class Enrolled:
             data.classes,
             data.stack(SIGNATURE, "seconds"),
             studied,
-            [data.samples[walk][SIGNATURE]["windows"] for walk in studied],
+            np.array([data.samples[walk][SIGNATURE]["windows"] for walk in studied], np.float32),
         )
 
     @cached_property
@@ -58,7 +58,7 @@ class Enrolled:
     @cached_property
     def within_walks(self) -> Floats:
         """The covariance of the windows of one walk, shape (features, features)."""
-        windows = np.concatenate(self.windows, dtype=np.float32)
+        windows = self.windows.reshape(-1, self.windows.shape[-1])
         return np.asarray(windows.T @ windows / len(windows), np.float64)
 
     @property

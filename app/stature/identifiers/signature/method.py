@@ -6,13 +6,13 @@ import numpy as np
 
 from stature.arrays import Floats
 from stature.features import Extractor
-from stature.features.signature import SIGNATURE
+from stature.features.signature import SIGNATURE, signature_windows
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.settings import setting
 from stature.identifiers.signature.enrolled import Enrolled, without
 from stature.identifiers.signature.model import SignatureModel
 from stature.identifiers.signature.population import Population, shipped_population
-from stature.identifiers.signature.space import Space, Whitening, likeness
+from stature.identifiers.signature.space import Space, Whitening, likeness, pool
 from stature.identifiers.signature.strangers import Strangers
 from stature.progress import Progress, silent
 from stature.skeleton import Skeleton
@@ -30,6 +30,7 @@ class Signature(Identifier):
         "enrolled walks what varies within one person. Works from one walk, with no training."
     )
     model_type = SignatureModel
+    version = 2
     fewest_people = 1
 
     prior: bool = setting(True, "Whether to lean on built-in statistics of how people differ")
@@ -53,7 +54,7 @@ def fit_signatures(data: TrainingSet, prior: Population | None) -> SignatureMode
     return SignatureModel(
         data.people,
         space,
-        space(enrolled.templates).astype(np.float32),
+        space(enrolled.templates),
         strangers,
         enrolled.walks_each,
         np.bincount(enrolled.classes, enrolled.seconds).astype(float),
@@ -63,10 +64,10 @@ def fit_signatures(data: TrainingSet, prior: Population | None) -> SignatureMode
 def _fit_space(
     enrolled: Enrolled, skeleton: Skeleton, prior: Population | None
 ) -> tuple[Whitening, Space]:
-    population = prior.narrowed_to(skeleton) if prior else Population.assumed(enrolled)
+    population = prior.adapted_to(skeleton) if prior else Population.assumed(enrolled)
     whitening = Whitening.fit(enrolled, population)
     templates = whitening(enrolled.templates)
-    return whitening, Space.fit(templates, whitening.population, len(templates))
+    return whitening, Space.fit(templates, whitening.population, enrolled.walks_each)
 
 
 def _own_likeness(data: TrainingSet, prior: Population | None) -> Floats:
@@ -80,10 +81,9 @@ def _own_likeness(data: TrainingSet, prior: Population | None) -> Floats:
     rest = Enrolled.of(without(data, held_out))
     whitening, whitened = _fit_space(rest, data.skeleton, prior)
     space = whitened.after(whitening)
-    usual = []
-    for walk in held_out:
-        signature = data.samples[walk][SIGNATURE]
-        probes = space(np.vstack([signature["mean"] + signature["windows"], signature["mean"]]))
-        *windows, whole = likeness(probes, space(rest.templates[[classes[walk]]]))[:, 0]
-        usual.append([np.median(windows), whole])
+    usual = np.empty((len(held_out), 2))
+    for row, walk in zip(usual, held_out, strict=True):
+        windows = space(signature_windows(data.samples[walk]))
+        own = space(rest.templates[classes[walk]])
+        row[:] = np.median(likeness(windows, own)), likeness(pool(windows), own)
     return np.asarray(np.median(usual, axis=0))

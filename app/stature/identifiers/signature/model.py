@@ -7,10 +7,10 @@ import numpy as np
 from stature.arrays import Floats, Integers
 from stature.errors import InsufficientDataError
 from stature.features import Sample
-from stature.features.signature import SIGNATURE, WINDOW_SECONDS
+from stature.features.signature import SIGNATURE, WINDOW_SECONDS, signature_windows
 from stature.identifiers.decision import Decision, Strictness, Verdict
 from stature.identifiers.protocol import Model, Scores
-from stature.identifiers.signature.space import Space, likeness
+from stature.identifiers.signature.space import Space, likeness, pool
 from stature.identifiers.signature.strangers import Strangers, reached_by
 
 SHORTEST_SECONDS = 0.5
@@ -57,9 +57,11 @@ class SignatureModel(Model):
 
     def score(self, sample: Sample) -> Scores:
         """Each person's score is 0.5 where the stranger check's standard threshold lies."""
-        signature = sample[SIGNATURE]
-        checks = self.check_scores(sample)
-        windows = likeness(self.space(signature["mean"] + signature["windows"]), self.templates)
+        points = self.space(signature_windows(sample))
+        windows = likeness(points, self.templates)
+        checks = self.strangers.standardise(
+            likeness(pool(points), self.templates), _seconds(sample)
+        )
         return Scores(
             self.people,
             self._squash(checks),
@@ -125,7 +127,7 @@ class SignatureModel(Model):
         return int(np.searchsorted(self.people, person))
 
     def _likeness(self, sample: Sample) -> Floats:
-        return np.asarray(likeness(self.space(sample[SIGNATURE]["mean"][None]), self.templates)[0])
+        return likeness(pool(self.space(signature_windows(sample))), self.templates)
 
     def _squash(self, scores: Floats) -> Floats:
         """Check scores on the scale from 0 to 1 that all methods share."""

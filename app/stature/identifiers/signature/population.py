@@ -19,6 +19,8 @@ POPULATION_FILE = FOLDER / "population.npz"
 
 _PEOPLE_AXES = 64
 _WALK_AXES = 256
+_SAME_TRACKER, _OTHER_TRACKER = 1.2, 0.6
+"""How much of the change between walks carries over. Most of it is the tracker's own error."""
 _FEW_PEOPLE = 5
 """Beyond so many people, the gallery's own differences gradually replace assumed ones."""
 _SIZE_SPREAD = 0.05
@@ -72,16 +74,17 @@ class Population:
             np.empty(0, np.bytes_),
         )
 
-    def narrowed_to(self, skeleton: Skeleton) -> Self:
+    def adapted_to(self, skeleton: Skeleton) -> Self:
         """From all of Kinect v1's features to those that `skeleton` has."""
         every = pose_code(KINECT_V1.skeleton()).measures
         kept = set(pose_code(skeleton).measures)
         features = np.tile([measure in kept for measure in every], 2)
+        carried = _SAME_TRACKER if skeleton.layout == KINECT_V1 else _OTHER_TRACKER
         return replace(
             self,
             mean=self.mean[features],
             window_variance=self.window_variance[features],
-            between_walks=self.between_walks[:, features],
+            between_walks=carried * self.between_walks[:, features],
             between_people=self.between_people[:, features],
         )
 

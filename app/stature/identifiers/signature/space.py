@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from stature.arrays import Floats
+from stature.arrays import Floats, Integers
 from stature.identifiers.signature.enrolled import Enrolled
 from stature.identifiers.signature.population import Population
 
@@ -14,9 +14,8 @@ from stature.identifiers.signature.population import Population
 _WALK_WEIGHT = 3.0
 """A difference between walks does not average out as one between windows does."""
 _BORROWED_REPEATS = 10
-_BORROWED_SHARE = 0.4
-"""The population's walk-to-walk covariance counts as so many repeated walks, at this strength."""
-_SHRINKAGE = 0.01
+"""The population's walk-to-walk covariance counts as so many repeated walks."""
+_SHRINKAGE = 0.003
 _FINEST_METRES = 0.002
 _SPREADS_SETTLE_SECONDS = 500
 """Spreads are distrusted until the gallery holds about this much walking."""
@@ -24,9 +23,9 @@ _SPREADS_SETTLE_SECONDS = 500
 # How people differ. Variances are in units of one person's own variation.
 _MOST_AXES = 160
 _POPULATION_AS_PEOPLE = 3
-_USEFUL_VARIANCE = 0.5
+_USEFUL_VARIANCE = 0.7
 _LEVELLING = 0.3
-_LEVELLING_PEOPLE = 50
+_LEVELLING_WALKS = 50
 _LIFT = 0.1
 
 PERFECT_LIKENESS = 5.0
@@ -59,8 +58,7 @@ class Whitening:
 
         own, borrowed = enrolled.walk_offsets, size * population.between_walks
         between_walks = (
-            enrolled.repeats * (own.T @ own)
-            + _BORROWED_REPEATS * _BORROWED_SHARE * noise * (borrowed.T @ borrowed)
+            enrolled.repeats * (own.T @ own) + _BORROWED_REPEATS * noise * (borrowed.T @ borrowed)
         ) / (enrolled.repeats + _BORROWED_REPEATS)
         within = enrolled.within_walks + _WALK_WEIGHT * between_walks
         within += np.diag(_SHRINKAGE * within.diagonal() + floor)
@@ -89,12 +87,12 @@ class Space:
     lift: float
 
     @classmethod
-    def fit(cls, templates: Floats, population: Floats, people: int) -> Self:
+    def fit(cls, templates: Floats, population: Floats, walks_each: Integers) -> Self:
         """Weigh each whitened direction by how well it separates people.
 
         Args:
             templates: Whitened, shape (people or fewer, axes).
-            people: The size of the whole gallery, also when some of it is held out.
+            walks_each: Of the whole gallery, also when some of it is held out, shape (people,).
         """
         centre = templates.mean(axis=0)
         scatter = (templates - centre).T @ (templates - centre)
@@ -104,7 +102,7 @@ class Space:
         )
         variances = np.maximum(variances, 0)
         # Size alone would drown the rest, so the more is known, the more large axes are levelled.
-        levelling = _LEVELLING * len(templates) / (len(templates) + _LEVELLING_PEOPLE)
+        levelling = _LEVELLING * walks_each.sum() / (walks_each.sum() + _LEVELLING_WALKS)
         weights = variances / (variances + _USEFUL_VARIANCE) / (1 + levelling * variances)
         projection = axes * np.sqrt(weights)
 
@@ -112,7 +110,8 @@ class Space:
             _POPULATION_AS_PEOPLE + len(templates) - 1
         )
         squared_radius = (pooled @ projection * projection).sum()
-        return cls(centre, projection, float(np.sqrt((_LIFT + 1 / people) * squared_radius)))
+        lift = math.sqrt((_LIFT + 1 / len(walks_each)) * squared_radius)
+        return cls(centre.astype(np.float32), projection.astype(np.float32), lift)
 
     def after(self, whitening: Whitening) -> Self:
         """This space, fitted on all the templates, for signatures that are not yet whitened."""
@@ -124,15 +123,25 @@ class Space:
         )
 
     def __call__(self, signatures: Floats) -> Floats:
-        """Shape (signatures, inputs) to (signatures, axes + 1)."""
-        points = (signatures - self.centre) @ self.projection
-        points = np.hstack([points, np.full((len(points), 1), self.lift, points.dtype)])
-        return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True))
+        """Along the last axis, from inputs to axes + 1."""
+        flat = (signatures - self.centre).reshape(-1, len(self.centre))
+        points = np.full((len(flat), self.projection.shape[1] + 1), self.lift, np.float32)
+        points[:, :-1] = flat @ self.projection
+        return _normalise(points).reshape(*signatures.shape[:-1], -1)
+
+
+def pool(windows: Floats) -> Floats:
+    """One unit vector from a walk's, along the last axis but one. No window outweighs another."""
+    return _normalise(windows.sum(axis=-2))
 
 
 def likeness(first: Floats, second: Floats) -> Floats:
     """Every row's cosine with every other's, on Fisher's scale, where chance is near normal."""
     return np.asarray(np.arctanh(np.clip(first @ second.T, -_CLOSEST, _CLOSEST)))
+
+
+def _normalise(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.sqrt(np.einsum("...k,...k", vectors, vectors))[..., None])
 
 
 def _variance_floor(features: int, seconds: float) -> Floats:

@@ -10,17 +10,18 @@ from stature.arrays import Floats, Integers
 from stature.features.signature import WINDOW_SECONDS
 from stature.identifiers.decision import Strictness
 from stature.identifiers.signature.enrolled import Enrolled, some_of
-from stature.identifiers.signature.space import PERFECT_LIKENESS, Space, Whitening, likeness
+from stature.identifiers.signature.space import PERFECT_LIKENESS, Space, Whitening, likeness, pool
 
 _FOLDS = 8
 _MOST_STAND_INS = 400
-_GLIMPSES_EACH = 4
-_DRAWN_STRANGERS = 400
+_GLIMPSES = slice(2, None, 4)
+"""Which of a walk's windows also stand alone."""
+_DRAWN_STRANGERS = 300
 
 _DRAWN_AS_PEOPLE = 2
 """Drawn strangers count as much as this many held-out people."""
-_UNDERSTATEMENT = 0.08
-_UNDERSTATEMENT_GROWTH = 0.4
+_UNDERSTATEMENT = 0.1
+_UNDERSTATEMENT_GROWTH = 0.2
 _MOST_WALKS_THAT_COUNT = 5
 """Drawn strangers fit the space too well, the more so the more walks have sharpened it."""
 _TAIL = 1.15
@@ -111,55 +112,58 @@ class _StandIns:
     """Enrolled walks that play strangers, whitened.
 
     Attributes:
-        walks: Shape (walks, axes).
-        glimpses: How some windows of each differ from it, shape (walks, glimpses, axes).
+        walks: Shape (walks, 1, axes).
+        offsets: How each one's windows differ from it, shape (walks, windows, axes).
     """
 
     templates: Floats
-    walks: Floats
+    walks_each: Integers
     classes: Integers
-    glimpses: Floats
+    walks: Floats
+    offsets: Floats
 
     @classmethod
     def of(cls, enrolled: Enrolled, whitening: Whitening) -> Self:
         chosen = some_of(len(enrolled.studied), _MOST_STAND_INS)
-        places = (np.arange(_GLIMPSES_EACH) + 0.5) / _GLIMPSES_EACH
-        windows = (enrolled.windows[each] for each in chosen)
-        glimpses = np.stack([each[(places * len(each)).astype(int)] for each in windows])
         walks = enrolled.studied[chosen]
         return cls(
             whitening(enrolled.templates),
-            whitening(enrolled.means[walks]),
+            enrolled.walks_each,
             enrolled.classes[walks],
-            glimpses.astype(np.float32) @ whitening.basis.astype(np.float32),
+            whitening(enrolled.means[walks])[:, None].astype(np.float32),
+            enrolled.windows[chosen] @ whitening.basis.astype(np.float32),
         )
 
-    def held_out(self, population: Floats) -> tuple[Floats, Floats]:
-        """The likeness of glimpses and of walks to others, in spaces fitted without the walker."""
-        people = len(self.templates)
-        folds = np.arange(people) % _FOLDS
-        glimpses, walks = [], []
+    def held_out(self, population: Floats) -> Floats:
+        """Their likenesses to other people, in spaces fitted without the walker."""
+        folds = np.arange(len(self.templates)) % _FOLDS
+        likenesses = []
         for fold in np.unique(folds[self.classes]):
             others, out = self.templates[folds != fold], folds[self.classes] == fold
-            space = Space.fit(others, population, people)
-            templates = space(others)
-            glimpsed = np.concatenate(self.walks[out, None] + self.glimpses[out])
-            glimpses.append(likeness(space(glimpsed), templates).ravel())
-            walks.append(likeness(space(self.walks[out]), templates).ravel())
-        return np.concatenate(glimpses), np.concatenate(walks)
+            space = Space.fit(others, population, self.walks_each)
+            likenesses.append(_compare(self.walks[out] + self.offsets[out], others, space))
+        return np.concatenate(likenesses)
 
-    def drawn(self, population: Floats, space: Space) -> tuple[Floats, Floats]:
-        """The likeness of glimpses and of walks of people drawn from the population."""
+    def drawn(self, population: Floats, space: Space) -> Floats:
+        """The likenesses of people drawn from the population, moving as the enrolled do."""
         draws = np.random.default_rng(0).standard_normal((_DRAWN_STRANGERS, len(population)))
         # The gallery's centre misses the true one by the error of a mean.
-        walks = np.sqrt(1 + 1 / len(self.templates)) * draws @ population
-        glimpses = walks + np.resize(self.glimpses, walks.shape)
-        templates = space(self.templates)
-        return likeness(space(glimpses), templates), likeness(space(walks), templates)
+        walks = (np.sqrt(1 + 1 / len(self.templates)) * draws @ population).astype(np.float32)
+        offsets = self.offsets[np.arange(len(walks)) % len(self.offsets)]
+        return _compare(walks[:, None] + offsets, self.templates, space)
 
 
-def _fit_curves(likenesses: tuple[Floats, Floats], people: int) -> tuple[Floats, Floats]:
-    """The median and the spread of each, measured as far out in the tail as the data reach."""
+def _compare(windows: Floats, templates: Floats, space: Space) -> Floats:
+    """A row per walk and template: the likeness of some single windows, then of the whole walk."""
+    points = space(windows)
+    probes = np.concatenate([points[:, _GLIMPSES], pool(points)[:, None]], axis=1)
+    likenesses = likeness(probes, space(templates))
+    return likenesses.transpose(0, 2, 1).reshape(-1, probes.shape[1])
+
+
+def _fit_curves(likenesses: Floats, people: int) -> tuple[Floats, Floats]:
+    """Windows' and walks' median and spread, measured as far into the tail as the data reach."""
     tail = min(0.1, 2 / people)
-    median, high = np.transpose([np.quantile(each, [0.5, 1 - tail]) for each in likenesses])
+    kinds = (likenesses[:, :-1], likenesses[:, -1])
+    median, high = np.transpose([np.quantile(each, [0.5, 1 - tail]) for each in kinds])
     return median, (high - median) / reached_by(tail)
