@@ -2,7 +2,7 @@
 
     STATURE_DATA=DIR python -m tests.benchmarks.signature [PART]...
 
-The parts are listed in `PARTS`. Without any, all of them run, which takes about ten minutes.
+The parts are listed in `PARTS`. Without any, all of them run, which takes about six minutes.
 """
 
 import os

@@ -5,7 +5,7 @@ import numpy as np
 from stature.arrays import Arrays, Floats, Mask
 from stature.features.sample import Extractor, Sample
 from stature.features.signature_poses import pose_code
-from stature.skeleton import Recording
+from stature.skeleton import Recording, Skeleton
 from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 WINDOW_SECONDS = 1.0
@@ -83,7 +83,7 @@ def _levels_and_spreads(poses: Floats, hop: int) -> Floats:
     """From shape (measures, frames) to (windows, features)."""
     # Squares of centred values keep their precision in 32 bits.
     centre = poses.mean(axis=1)
-    centred = poses.T - centre
+    centred = np.subtract(poses.T, centre, order="C")
     levels = _window_means(centred, hop)
     spreads = np.sqrt(np.maximum(_window_means(centred**2, hop) - levels**2, 0))
     return np.hstack([levels + centre, spreads])
@@ -108,3 +108,8 @@ def signature_windows(sample: Sample) -> Floats:
     """Shape (windows, features)."""
     signature = sample[SIGNATURE]
     return np.asarray(signature["mean"] + signature["windows"])
+
+
+def body_size(signatures: Floats, skeleton: Skeleton) -> Floats:
+    """The length of all bones together in metres, along the last axis."""
+    return np.asarray(signatures[..., pose_code(skeleton).rigid].sum(axis=-1))

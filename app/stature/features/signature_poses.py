@@ -61,10 +61,11 @@ class PoseCode:
         directions = np.einsum("kbf,akf->baf", bones, _POINTER_METRES * axes)
 
         values = np.concatenate([distances, directions.reshape(-1, len(positions))])
-        mirrored = values[self.twins] * self.signs
-        takes_smaller = (np.arange(len(values)) < self.twins)[:, None]
+        mirrored = values[self.twins]
+        mirrored *= self.signs
         poses: Floats = np.maximum(values, mirrored)
-        np.minimum(values, mirrored, out=poses, where=takes_smaller)
+        smaller = np.flatnonzero(np.arange(len(values)) < self.twins)
+        poses[smaller] = np.minimum(values[smaller], mirrored[smaller])
         return poses
 
 

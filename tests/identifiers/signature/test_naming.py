@@ -84,6 +84,12 @@ def test_a_gallery_of_children_does_not_name_every_child(enrolled):
     assert count_named(model, map(child, STRANGERS)) <= 1
 
 
+@pytest.mark.parametrize("factor", [0.7, 0.88, 1.15])
+def test_the_same_build_in_another_size_is_someone_else(factor):
+    model = Signature().fit(training_set(range(1, 21), takes=(1,)))
+    assert count_named(model, (scaled(walk(each, 9), factor) for each in range(1, 21))) == 0
+
+
 def test_less_than_a_step_is_ranked_but_not_named():
     sample = Sample.of(walk(3, 9).take(slice(5)))
     assert len(fitted().score(sample).values) == len(PEOPLE)

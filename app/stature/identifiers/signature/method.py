@@ -6,7 +6,7 @@ import numpy as np
 
 from stature.arrays import Floats
 from stature.features import Extractor
-from stature.features.signature import SIGNATURE, signature_windows
+from stature.features.signature import SIGNATURE, body_size, signature_windows
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.settings import setting
 from stature.identifiers.signature.enrolled import Enrolled, without
@@ -30,7 +30,7 @@ class Signature(Identifier):
         "enrolled walks what varies within one person. Works from one walk, with no training."
     )
     model_type = SignatureModel
-    version = 2
+    version = 3
     fewest_people = 1
 
     prior: bool = setting(True, "Whether to lean on built-in statistics of how people differ")
@@ -55,6 +55,7 @@ def fit_signatures(data: TrainingSet, prior: Population | None) -> SignatureMode
         data.people,
         space,
         space(enrolled.templates),
+        body_size(enrolled.templates, data.skeleton),
         strangers,
         enrolled.walks_each,
         np.bincount(enrolled.classes, enrolled.seconds).astype(float),

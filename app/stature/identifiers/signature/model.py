@@ -7,7 +7,7 @@ import numpy as np
 from stature.arrays import Floats, Integers
 from stature.errors import InsufficientDataError
 from stature.features import Sample
-from stature.features.signature import SIGNATURE, WINDOW_SECONDS, signature_windows
+from stature.features.signature import SIGNATURE, WINDOW_SECONDS, body_size, signature_windows
 from stature.identifiers.decision import Decision, Strictness, Verdict
 from stature.identifiers.protocol import Model, Scores
 from stature.identifiers.signature.space import Space, likeness, pool
@@ -20,6 +20,10 @@ _CLEAR_LEAD = 0.5
 """The lead in likeness that settles it when two people both pass the check."""
 _DEAD_HEAT = 0.05
 """A lead this small settles nothing, even over someone who just fails the check."""
+_SIZE_TOLERANCE = 0.03
+_SIZE_NOISE_IN_A_SECOND = 0.04
+_SIZE_PENALTY = 7.0
+"""Angles barely notice size, so likeness falls by this much per unit of excess log ratio."""
 _DISAGREEING_SHARE = 0.15
 """A walk disagrees with a person's others when this share of strangers would fit them better."""
 
@@ -45,23 +49,22 @@ class SignatureModel(Model):
 
     Attributes:
         templates: Unit vectors in `space`, shape (people, axes + 1).
+        sizes: Each one's `body_size`, shape (people,).
         walks: How many each person enrolled, shape (people,).
         seconds: For how long each was seen in all, shape (people,).
     """
 
     space: Space
     templates: Floats
+    sizes: Floats
     strangers: Strangers
     walks: Integers
     seconds: Floats
 
     def score(self, sample: Sample) -> Scores:
         """Each person's score is 0.5 where the stranger check's standard threshold lies."""
-        points = self.space(signature_windows(sample))
-        windows = likeness(points, self.templates)
-        checks = self.strangers.standardise(
-            likeness(pool(points), self.templates), _seconds(sample)
-        )
+        windows, whole = self._likenesses(sample)
+        checks = self.strangers.standardise(whole, _seconds(sample))
         return Scores(
             self.people,
             self._squash(checks),
@@ -71,7 +74,7 @@ class SignatureModel(Model):
 
     def check_scores(self, sample: Sample) -> Floats:
         """Shape (people,)."""
-        return self.strangers.standardise(self._likeness(sample), _seconds(sample))
+        return self.strangers.standardise(self._likenesses(sample)[1], _seconds(sample))
 
     def threshold(self, strictness: Strictness, allowance: float = 1.0) -> float:
         """The check score that names a person. A stranger has one try at each of them."""
@@ -90,7 +93,7 @@ class SignatureModel(Model):
             reason = f"the body was seen for {seconds:.2f} s; naming needs {SHORTEST_SECONDS:g} s"
             return Verdict(Decision.INSUFFICIENT, reason)
         index = self.index_of(person)
-        likenesses = self._likeness(sample)
+        _, likenesses = self._likenesses(sample)
         scores = self.strangers.standardise(likenesses, seconds)
         score, threshold = float(scores[index]), self.threshold(strictness, allowance)
 
@@ -126,8 +129,19 @@ class SignatureModel(Model):
             raise InsufficientDataError("that person has no recordings from this sensor")
         return int(np.searchsorted(self.people, person))
 
-    def _likeness(self, sample: Sample) -> Floats:
-        return likeness(pool(self.space(signature_windows(sample))), self.templates)
+    def size_penalty(self, sizes: Floats, seconds: float) -> Floats:
+        """What bodies of these sizes lose in likeness to each person, shape (..., people)."""
+        tolerance = _SIZE_TOLERANCE + _SIZE_NOISE_IN_A_SECOND / seconds
+        excess = np.abs(np.log(sizes[..., None] / self.sizes)) - tolerance
+        return np.asarray(_SIZE_PENALTY * np.maximum(excess, 0))
+
+    def _likenesses(self, sample: Sample) -> tuple[Floats, Floats]:
+        """Of each window, shape (windows, people), and of the whole sample, shape (people,)."""
+        points = self.space(signature_windows(sample))
+        size = body_size(sample[SIGNATURE]["mean"], sample.skeleton)
+        each = likeness(np.vstack([points, pool(points)]), self.templates)
+        each -= self.size_penalty(size, _seconds(sample))
+        return each[:-1], each[-1]
 
     def _squash(self, scores: Floats) -> Floats:
         """Check scores on the scale from 0 to 1 that all methods share."""

@@ -71,6 +71,7 @@ def find_misfits(data: TrainingSet, progress: Progress = silent) -> list[Misfit]
 def find_look_alikes(model: SignatureModel) -> list[LookAlikes]:
     """The pairs of whom one would be given the other's name. The most alike come first."""
     likenesses = likeness(model.templates, model.templates)
+    likenesses -= model.size_penalty(model.sizes, model.strangers.seconds)
     scores = model.strangers.standardise(likenesses, model.strangers.seconds)
     pairs = np.argwhere(np.triu(scores >= model.threshold(Strictness.STANDARD), 1))
     found = [
