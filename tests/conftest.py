@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -8,9 +9,12 @@ from hypothesis import settings
 from stature.errors import StatureError
 from stature.gallery import Gallery
 from stature.gui.system import check_qt_libraries
+from stature.live import tracks
 from tests.simulated import enrol
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# As `stature` itself does. It reaches the processes in which the tests run side by side.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 try:
     check_qt_libraries()
 except StatureError as error:
@@ -37,6 +41,11 @@ def private_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def track_ids_from_one(monkeypatch):
+    monkeypatch.setattr(tracks, "_track_ids", itertools.count(1))
 
 
 @pytest.fixture(scope="session")

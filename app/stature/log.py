@@ -7,15 +7,19 @@ from pathlib import Path
 
 from platformdirs import user_log_path
 
+from stature.errors import StatureError
+
 _LARGEST_LOG_BYTES = 1_000_000
 
 
-def report_unexpected(error: BaseException) -> str:
-    """Log where an error came from, and return what to tell the user.
+def explain_error(error: BaseException) -> str:
+    """What to tell the user. An unexpected error is also logged, by where it came from.
 
     The log leaves out the error's message, which might quote a name or a file. So it never holds
     anything that erasing a person would have to remove.
     """
+    if isinstance(error, StatureError):
+        return str(error)
     summary = f"Something went wrong that Stature did not expect ({type(error).__name__}: {error})."
     try:
         return f"{summary} Details for a bug report are in {_append_to_log(error)}"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from stature_db.backups import PageReport, automatic_backup_path, copy_database, overwrite_database
+from stature_db.backups import automatic_backup_path, copy_database
 from stature_db.engine import BUSY_SECONDS, connect, create_private_file, make_engine
-from stature_db.errors import NOT_A_GALLERY, StorageError, explained
+from stature_db.errors import StorageError, explained
 from stature_db.versions import CURRENT_VERSION, migrate, read_version
 
 
@@ -58,19 +58,11 @@ class Database:
         with explained(self.path), closing(connect(self.path)) as connection:
             _retry_while_busy(connection, "PRAGMA wal_checkpoint(TRUNCATE)", 0, self.path)
 
-    def restore(self, backup: Path, report: PageReport | None = None) -> Path:
-        """Take on a backup's content. Returns the automatic backup of what was here before."""
-        with explained(backup), closing(connect(backup)) as connection:
-            if not read_version(connection, backup):
-                raise StorageError(backup, NOT_A_GALLERY)
-            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise StorageError(backup, "this backup is damaged")
-        previous = automatic_backup_path(self.path, "before-restore")
-        copy_database(self.path, previous, report)
-        overwrite_database(backup, self.path, report)
-        with explained(self.path):
-            self._bring_up_to_date()
-        return previous
+    def empty_journal_if_idle(self) -> None:
+        """The same, unless someone is reading; then the next close or checkpoint does it."""
+        with explained(self.path), closing(connect(self.path)) as connection:
+            connection.execute("PRAGMA busy_timeout = 500")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._reader.dispose()

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 
@@ -20,8 +21,10 @@ def create_private_file(path: Path) -> None:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Connect to an existing file. Transactions are begun explicitly."""
+    # `Path.as_uri` would make the server of a Windows share a host, which SQLite refuses.
+    location = quote(os.fsencode(path.absolute().as_posix().removeprefix("/")), safe="/:")
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw",
+        f"file:///{location}?mode=rw",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,

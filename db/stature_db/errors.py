@@ -8,10 +8,11 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 
 NOT_A_GALLERY = "it is not a Stature gallery"
+DAMAGED = "it is damaged; restore it from a sound backup"
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: NOT_A_GALLERY,
-    sqlite3.SQLITE_CORRUPT: "the gallery is damaged; restore it from a backup",
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that you may write to it and its folder",
     sqlite3.SQLITE_READONLY: "the gallery or its folder is read-only, so this was not saved",
     sqlite3.SQLITE_FULL: "the disk is full, so this was not saved; free some space and try again",

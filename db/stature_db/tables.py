@@ -47,6 +47,8 @@ class PersonRow(Base):
     id: Mapped[Id]
     name: Mapped[str]
     folded_name: Mapped[str] = mapped_column(index=True)
+    former_names: Mapped[list[str]] = mapped_column(JSON, default=list)
+    """Kept so that erasing the person also finds the paths that hold one of these."""
     notes: Mapped[str] = mapped_column(default="")
     consented_on: Mapped[date | None]
     keeps_faces: Mapped[bool] = mapped_column(default=False)

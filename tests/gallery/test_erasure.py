@@ -9,14 +9,16 @@ from stature.gallery.backups import back_up, restore
 from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_people, erase_recording
 from stature.gallery.identification import Question, identify_files
+from stature.gallery.mentions import Mentions
 from stature.gallery.models import train
 from stature.gallery.people import edit_person, list_people, list_profiles
 from stature.gallery.preferences import Recipe
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings, move_recording
 from stature.gallery.results import find_results, load_results
-from stature.gallery.takes import keep_take
+from stature.gallery.takes import keep_take, latest_take
 from stature.identifiers import METHODS
+from stature_db.backups import automatic_backup_path
 from stature_db.tables import ModelRow, RecordingRow
 from tests.simulated import enrol, walk, walk_file
 
@@ -49,7 +51,7 @@ def test_erasing_leaves_neither_name_nor_coordinates_in_any_file(gallery, people
     identify(gallery, walk_file(tmp_path, 2, take=7), seconds=0.1)
     keep_take(gallery, walk(2, take=6), Enrollee("Simulated 02"), None)
     back_up(gallery, tmp_path / "backup.db")
-    restore(gallery, tmp_path / "backup.db")
+    restore(gallery.path, tmp_path / "backup.db")
     theirs = [trace for take in (1, 2, 3, 6, 7, 8, 9) for trace in traces_of(walk(2, take))]
     assert sum(trace in all_bytes(gallery) for trace in theirs) > 150
 
@@ -83,7 +85,7 @@ def test_a_namesake_keeps_everything(gallery):
 
 def test_an_interrupted_erasure_is_finished_at_the_next_opening(gallery, people, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "_wipe_traces", lambda _: None)
+        patch.setattr(erasure, "_wipe_traces", lambda *_: None)
         erase_people(gallery, [people[1].id])
     assert b"Simulated 01" in all_bytes(gallery)
     open_gallery(gallery.path).close()
@@ -94,6 +96,7 @@ def test_deleting_a_recording_takes_the_models_fitted_on_it(gallery, people):
     train(gallery, Recipe(METHODS["knn"]))
     erase_recording(gallery, list_recordings(gallery)[0].id)
     assert (count(gallery, ModelRow), len(list_recordings(gallery))) == (0, 14)
+    assert sum(trace in all_bytes(gallery) for trace in traces_of(walk(1))) == 0
 
 
 def test_only_an_unknown_persons_clip_expires(gallery, people, tmp_path):
@@ -112,3 +115,48 @@ def test_only_an_unknown_persons_clip_expires(gallery, people, tmp_path):
     stranger, known = load_results(gallery, find_results(gallery))
     assert (stranger.probe_id, bool(known.probe_id)) == (None, True)
     assert not any(trace in all_bytes(gallery) for trace in traces_of(walk(40)))
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "left"),
+    [
+        ("Ann", "walks/ann/ANN2.csv", "walks/[erased]/[erased]2.csv"),
+        ("Ann", "Ann Lee/Joanna_ann_lee.csv", "Ann Lee/Joanna_ann_lee.csv"),
+        ("Ann Poe", "ann_poe_1.csv", "[erased]_1.csv"),
+        ("Zoë", "Zoe\u0308/1.csv", "[erased]/1.csv"),
+        ("李明", "李明走路.csv", "[erased]走路.csv"),
+        ("P1", "P1/P12.csv", "[erased]/P12.csv"),
+        ("2", r"set\2\2.csv", r"set\[erased]\2.csv"),
+    ],
+)
+def test_names_are_found_however_a_path_spells_them(name, path, left):
+    mentions = Mentions([name], others=["Ann Lee"])
+    assert (mentions.removed_from(path), mentions.occur_in(path)) == (left, left != path)
+
+
+def test_a_former_name_is_erased_too(gallery, people, tmp_path):
+    identify(gallery, walk_file(tmp_path, 6, take=9), seconds=0.1)
+    person = enrol(gallery, 6)
+    edit_person(gallery, person.id, name="Renamed", notes="", consented_on=None)
+    erase_people(gallery, [person.id])
+    assert (find_results(gallery), b"Simulated 06" in all_bytes(gallery)) == ([], False)
+
+
+def test_other_peoples_results_and_takes_stay(gallery, people, tmp_path):
+    namesake_of_a_folder = enrol(gallery, 6, name="Test")
+    [kept] = identify(gallery, walk_file(tmp_path / "test", 1, take=9))
+    keep_take(gallery, walk(7), Enrollee("Test Pilot"), None)
+    erase_people(gallery, [namesake_of_a_folder.id])
+    assert find_results(gallery) == [kept.result_id]
+    assert latest_take(gallery).enrollee.name == "Test Pilot"
+
+
+def test_automatic_backups_expire_with_the_clips_in_them(gallery):
+    old = gallery.path.with_name(
+        f"{gallery.path.name}.20200101-120000-000000-before-restore.backup"
+    )
+    recent = automatic_backup_path(gallery.path, "before-restore")
+    for path in (old, recent):
+        back_up(gallery, path)
+    open_gallery(gallery.path).close()
+    assert (old.exists(), recent.exists()) == (False, True)

@@ -13,7 +13,7 @@ from stature.gallery.export import export_features, export_recordings, export_re
 from stature.gallery.identification import Question, identify_files
 from stature.gallery.people import edit_person, list_people, list_profiles, merge_people
 from stature.gallery.recognition import Recogniser
-from stature.gallery.results import ResultFilter, Review, find_results, load_results
+from stature.gallery.results import ResultFilter, Review, find_results, load_results, log_result
 from stature.gallery.reviewing import Tally, clear_review, enrol_probe, set_truth, tally_reviews
 from stature.identifiers import Decision
 from tests.simulated import AWKWARD_NAMES, enrol, walk, walk_file
@@ -82,6 +82,7 @@ def test_merging_moves_recordings_results_and_notes(gallery, people, results):
     kept = list_profiles(gallery)[0]
     assert (kept.person, kept.recordings, kept.notes) == (people[2], 6, "a note")
     assert load(gallery, results[0]).identification.person == people[2]
+    assert len(load(gallery, results[0]).identification.candidates) == 4
 
 
 def test_awkward_names_stay_text_in_every_export(gallery, tmp_path):
@@ -118,7 +119,7 @@ def test_a_backup_restores_and_what_it_replaced_is_kept(gallery, people, tmp_pat
         session.connection().exec_driver_sql("SELECT * FROM people").fetchone()
         back_up(gallery, backup)
     enrol(gallery, 6)
-    previous = restore(gallery, backup)
+    previous = restore(gallery.path, backup)
     assert list_people(gallery) == list(people.values())
     with Gallery(previous) as before:
         assert len(list_people(before)) == 6
@@ -132,5 +133,31 @@ def test_backups_replace_nothing_unasked_and_restore_only_galleries(gallery, peo
     with pytest.raises(FileError, match="in use"):
         back_up(gallery, gallery.path, overwrite=True)
     with pytest.raises(FileError, match="not a Stature gallery"):
-        restore(gallery, notes)
+        restore(gallery.path, notes)
     assert (notes.read_text(), len(list_people(gallery))) == ("precious", 5)
+
+
+def test_a_damaged_gallery_can_be_restored_and_is_kept(gallery, people, tmp_path):
+    back_up(gallery, tmp_path / "backup.db")
+    gallery.close()
+    damaged = gallery.path.read_bytes()[:100_000]
+    gallery.path.write_bytes(damaged)
+    assert restore(gallery.path, tmp_path / "backup.db").read_bytes() == damaged
+    assert list_people(gallery) == list(people.values())
+
+
+def test_after_a_restore_no_id_or_result_goes_to_someone_else(gallery, people, tmp_path):
+    found = Recogniser(gallery).identify(walk(2, take=9))
+    with Gallery(tmp_path / "other.db") as other:
+        for number in (11, 12):
+            enrol(other, number)
+    restore(gallery.path, tmp_path / "other.db")
+    assert log_result(gallery, found, walk(2, take=9), "live") is None
+    assert enrol(gallery, 13).id == 6
+
+
+def test_no_export_is_written_over_a_gallery_or_a_backup(gallery, people, tmp_path):
+    back_up(gallery, tmp_path / "backup.db")
+    for target in (gallery.path, tmp_path / "backup.db"):
+        with pytest.raises(FileError, match="never written over"):
+            export_features(gallery, target)

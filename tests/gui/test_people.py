@@ -111,7 +111,9 @@ def test_search_rename_move_merge_and_erase(user, details, gallery):
     user.will_answer("Move", search_for_the_fifth)
     user.choose_from_menu(menu_with(details, "Move"), "Move")
     assert [each.recordings for each in list_profiles(gallery)] == [2, 3, 3, 3, 4]
-    user.will_answer("Merge", search_for_the_fifth)
+    user.will_answer(
+        "Choose", lambda dialog: (search_for_the_fifth(dialog), user.will_answer("Merge"))
+    )
     user.choose_from_menu(menu_with(details, "Merge"), "Merge")
     assert [each.recordings for each in list_profiles(gallery)] == [3, 3, 3, 6]
 

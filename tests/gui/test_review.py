@@ -1,10 +1,12 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
+from stature.gallery.erasure import erase_people
 from stature.gallery.people import edit_person, list_profiles
 from stature.gallery.results import Review, find_results, load_results
 from stature.identifiers import Decision
-from tests.simulated import walk_file
+from tests.simulated import enrol, walk_file
 
 
 @pytest.fixture
@@ -75,3 +77,38 @@ def test_a_report_stands_alone_and_keeps_names_as_text(user, page, gallery, peop
     assert ("<b>x</b>" in report, "&lt;b&gt;x&lt;/b&gt;" in report) == (False, True)
     assert report.count("src=") == report.count('src="data:') >= 3
     assert "strictness=standard" in report
+
+
+def test_confirming_a_rerun_confirms_what_is_on_the_screen(user, page, gallery):
+    newcomer = enrol(gallery, 40)
+    user.window.workspace.refresh()
+    user.wait()
+    page.table.go_to(3)
+    page.inspector.rerun(page.table.current, "signature")
+    user.wait(lambda: page.inspector.verdict.headline.text() == newcomer.name)
+    user.click("Confirm")
+    user.wait()
+    assert page.table.items[3].true_person == newcomer
+
+
+def test_adding_a_probe_to_the_wrong_person_is_questioned(user, page, gallery):
+    asked = []
+
+    def pick_the_fourth(dialog):
+        user.qtbot.keyClicks(dialog.focusWidget(), "04")
+        asked.append(user.will_answer("Cancel"))
+
+    user.will_answer("Add", pick_the_fourth)
+    user.click("Add to a person…")
+    user.wait(lambda: asked[0])
+    assert asked == [["Is this really Simulated 04?"]]
+    assert {each.recordings for each in list_profiles(gallery)} == {3}
+
+
+def test_an_erased_person_leaves_every_page(user, page, gallery, people):
+    erase_people(gallery, [people[1].id])
+    user.window.workspace.refresh()
+    for name in ("Identify", "People", "Review"):
+        user.open(name)
+        shown = [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
+        assert [text for text in shown if "Simulated 01" in text] == []

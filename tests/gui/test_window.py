@@ -31,6 +31,7 @@ def test_the_theme_and_the_page_are_remembered(user, start):
     user.open("Models")
     was_dark = THEME.is_dark
     user.click(user.window.sidebar.theme_button)
+    user.wait()
     corner = user.pages.current.mapTo(user.window, user.pages.current.rect().topLeft())
     assert THEME.is_dark is not was_dark
     assert user.window.grab().toImage().pixelColor(corner) == QColor(THEME.colours.window)

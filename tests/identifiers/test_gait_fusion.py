@@ -64,7 +64,7 @@ def test_without_fusion_scores_are_scikit_learns_shares_of_the_votes(data):
 def test_the_evidence_accounts_for_the_scores(model):
     scores = model.score(Sample.of(walk(9, seconds=12)))
     evidence = scores.evidence
-    agreed = evidence["svm mass"] * (evidence["cluster mass"] + evidence["noise mass"])
+    agreed = evidence["SVM mass"] * (evidence["cluster mass"] + evidence["noise mass"])
     assert evidence["conflict"] == pytest.approx(1 - agreed.sum())
     assert scores.values == pytest.approx(agreed / agreed.sum(), abs=1e-6)
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from stature.errors import StatureError
+from stature.gallery.erasure import erase_recording
 from stature.gallery.recognition import Recogniser
+from stature.gallery.recordings import list_recordings
 from stature.live.room import Room
 from stature.live.tracks import FRAMES_KEPT, MOST_TRACKS
 from stature.live.visit import LOOK_EVERY_SECONDS, allowance_at
@@ -125,3 +127,24 @@ def test_a_name_goes_when_its_person_leaves_the_gallery(watcher):
     watcher.show(a=recording.clip(4, 8))
     assert watcher.labels == [(1, "Simulated 01"), (1, "insufficient")]
     assert watcher.room.visits[0].obstacle == "nobody is enrolled"
+
+
+def test_a_named_clip_holds_nothing_of_a_stranger_who_had_the_id_before(watcher):
+    first = walk(STRANGER, seconds=6.0)
+    second = continuing(first, walk(2, take=9, seconds=12.0))
+    watcher.show(a=first)
+    watcher.show(a=second)
+    watcher.room.clear()
+    clip = watcher.visits[-1].clip
+    assert watcher.labels[-1][1] == "Simulated 02"
+    assert np.array_equal(clip.positions, second.positions[-len(clip) :])
+
+
+def test_a_name_goes_when_its_person_has_no_recordings_left(watcher, gallery, people):
+    recording = walk(1, take=9, seconds=8.0)
+    watcher.show(a=recording.clip(0, 4))
+    for stored in list_recordings(gallery, people[1].id):
+        erase_recording(gallery, stored.id)
+    watcher.matcher = Recogniser(gallery).matcher(KINECT_V2.skeleton())
+    watcher.show(a=recording.clip(4, 8))
+    assert watcher.labels == [(1, "Simulated 01"), (1, "unknown")]

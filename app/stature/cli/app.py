@@ -11,9 +11,8 @@ import typer
 from stature.cli import enroll, evaluate, identify, inspect, live, manage, simulate, train, window
 from stature.cli.faces import faces
 from stature.cli.output import complain
-from stature.errors import StatureError
 from stature.gallery import default_gallery_path
-from stature.log import report_unexpected
+from stature.log import explain_error
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -66,5 +65,5 @@ def run() -> None:
     try:
         app(prog_name="stature")
     except Exception as error:
-        complain(error if isinstance(error, StatureError) else report_unexpected(error))
+        complain(explain_error(error))
         sys.exit(1)

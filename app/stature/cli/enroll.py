@@ -9,7 +9,7 @@ from stature.cli import options
 from stature.cli.output import Output, complain, person_fields
 from stature.errors import FileError
 from stature.formats import ReadOptions, find_files
-from stature.gallery.checking import EnrolmentCheck, advice
+from stature.gallery.checking import enrol_and_check
 from stature.gallery.enrolment import Enrollee, Enroller, Outcome, Status, Submission, summarise
 from stature.gallery.names import checked_name
 from stature.gallery.people import find_person
@@ -51,23 +51,18 @@ def enroll(
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     submissions = [Submission(file, enrollee, pattern, reading, body) for file in find_files(paths)]
     with Output(as_json) as output:
-        check = EnrolmentCheck(gallery, output.progress)
-        outcomes: list[Outcome] = []
-        warnings: dict[int, str] = {}
+        outcomes: dict[int, Outcome] = {}
         try:
-            for outcome in Enroller(gallery).enrol_files(submissions, output.progress):
-                outcomes.append(outcome)
-            new_ids = {outcome.new_id for outcome in outcomes if outcome.new_id}
-            warnings = check.warnings(new_ids, output.progress)
+            advice = enrol_and_check(
+                Enroller(gallery), submissions, outcomes.__setitem__, output.progress
+            )
         finally:  # say what was enrolled, even if the run is cut short
-            for outcome in outcomes:
-                _show(output, outcome, warnings.get(outcome.new_id or 0))
-        output.note(summarise(outcomes, len(warnings)))
-        if new_ids and (text := advice(gallery)):
-            output.note(text)
+            for outcome in outcomes.values():
+                _show(output, outcome)
+        output.note(f"{summarise(outcomes.values())}\n{advice or ''}".strip())
 
 
-def _show(output: Output, outcome: Outcome, warning: str | None) -> None:
+def _show(output: Output, outcome: Outcome) -> None:
     fields = {**person_fields(outcome.person), "status": outcome.status}
     if outcome.person is None:
         output.bad_file(FileError(outcome.source, outcome.remark), **fields)
@@ -81,11 +76,11 @@ def _show(output: Output, outcome: Outcome, warning: str | None) -> None:
             "recording_id": outcome.recording_id,
             "dropped": outcome.dropped,
             "faces": outcome.faces,
-            "warning": warning,
+            "warning": outcome.warning,
         },
         f"{outcome.source}: {verb} {outcome.person.label}" + (f"; {remark}" if remark else ""),
     )
-    if warning:
-        complain(f"warning: {outcome.source}: {warning}")
+    if outcome.warning:
+        complain(f"warning: {outcome.source}: {outcome.warning}")
     for error in outcome.skipped_pictures:
         output.note(f"Skipped {error}")

@@ -38,13 +38,15 @@ def live(
 ) -> None:
     """Identify whoever is in view, until a replay ends or you press Ctrl-C."""
     gallery = options.gallery_of(context)
-    faces = Recogniser(gallery, method).uses_faces
-    opened = open_source(source, faces=faces, paced=not fast, loop=loop)
+    recogniser = Recogniser(gallery, method)
+    opened = open_source(source, faces=recogniser.uses_faces, paced=not fast, loop=loop)
     # A replay can wait for its model, and then gives the same answers every time.
-    matchers = MatcherSupply(
-        gallery, method, strictness, patient=fast or isinstance(opened, Replay)
-    )
+    patient = fast or isinstance(opened, Replay)
     with Output(as_json) as output:
+        if patient:
+            recogniser.prepare(output.progress)
+            output.stop_bars()
+        matchers = MatcherSupply(gallery, method, strictness, patient=patient)
         session = LiveSession(
             gallery, opened, matchers, lambda change: show_change(output, change, opened)
         )

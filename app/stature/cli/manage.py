@@ -139,8 +139,9 @@ def restore(
     if not yes:
         typer.confirm(f"Replace {context.obj} with {file}?", abort=True, err=True)
     with Output(as_json) as output:
-        previous = backups.restore(options.gallery_of(context, create=True), file, output.progress)
+        previous = backups.restore(context.obj, file, output.progress)
         output.row(
-            {"file": str(file), "previous": str(previous)},
-            f"Restored {file}. What the gallery held before is in {previous}",
+            {"file": str(file), "previous": previous and str(previous)},
+            f"Restored {file}"
+            + f". What the gallery held before is in {previous}" * bool(previous),
         )

@@ -60,7 +60,7 @@ class Output(AbstractContextManager["Output"]):
         table = Table(*headings, box=None, pad_edge=False)
         for row in rows:
             table.add_row(*(Text(str(cell)) for cell in row))
-        self._stop_bars()
+        self.stop_bars()
         Console(width=None if sys.stdout.isatty() else 10_000).print(table)
 
     def progress(self, step: Step) -> None:
@@ -77,11 +77,11 @@ class Output(AbstractContextManager["Output"]):
         self._bars.update(task.id, description=step.label, completed=step.done)
 
     def __exit__(self, kind: type[BaseException] | None, *exception: object) -> None:
-        self._stop_bars()
+        self.stop_bars()
         if self._failed and kind is None:
             raise typer.Exit(1)
 
-    def _stop_bars(self) -> None:
+    def stop_bars(self) -> None:
         if self._bars:
             self._bars.stop()
             self._bars = None

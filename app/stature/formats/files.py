@@ -19,7 +19,7 @@ from stature.skeleton import Recording
 _CLUTTER = re.compile(
     r"""^(\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|(read_?me|licen[cs]e|copying)([^a-z]|$))
     | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|webp|heic)$
-    | \.(avi|mp4|mkv|mov|xef|py|m)$""",
+    | \.(avi|mp4|mkv|mov|xef|py|m|db(-wal|-shm)?|backup)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -55,6 +55,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{secrets.token_hex(8)}{target.suffix}"
     try:
+        if _is_database(target):
+            raise FileError(Path(path), "it is a gallery or a backup, which is never written over")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
@@ -69,6 +71,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 def unguarded(text: str) -> str:
     """Text as it was before it was made safe for spreadsheets."""
     return text[1:] if text == _guarded(text[1:]) else text
+
+
+def _is_database(path: Path) -> bool:
+    # Closing any handle on an open gallery would drop this process's locks on it, so its side
+    # files are asked first.
+    if Path(f"{path}-wal").exists() or path.name.endswith(("-wal", "-shm")):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(15) == b"SQLite format 3"
 
 
 def _cell(value: object) -> object:

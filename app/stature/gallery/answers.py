@@ -46,6 +46,16 @@ class Identification:
         return self.verdict.decision
 
     @property
+    def is_confirmable(self) -> bool:
+        """Whether agreeing with the answer says who it was: that person, or a stranger."""
+        return bool(self.person) or (self.decision is Decision.UNKNOWN and not self.claimed)
+
+    @property
+    def people(self) -> set[Person]:
+        """Everyone whom it mentions."""
+        return {each.person for each in self.candidates}.union(filter(None, [self.claimed]))
+
+    @property
     def headline(self) -> str:
         if self.person:
             return self.person.label

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from stature.errors import FileError
-from stature.gallery.erasure import tidy_up
+from stature.gallery.opening import open_gallery
 from stature.gallery.store import Gallery, storage_errors
 from stature.progress import Progress, Step, silent
 from stature_db.backups import PageReport, copy_database
+from stature_db.restoring import restore_database
 
 
 def back_up(
@@ -22,15 +23,18 @@ def back_up(
         copy_database(gallery.path, target, _reporting("Backing up", progress))
 
 
-def restore(gallery: Gallery, backup: Path, progress: Progress = silent) -> Path:
-    """Replace the gallery's content. Returns an automatic backup of what it held before."""
+def restore(path: Path, backup: Path, progress: Progress = silent) -> Path | None:
+    """Give the gallery at `path`, which may be damaged or missing, the content of a backup.
+
+    Returns the automatic backup of what it held before, if anything.
+    """
     if not backup.is_file():
         raise FileError(backup, "there is no such file")
-    if backup.samefile(gallery.path):
+    if path.exists() and backup.samefile(path):
         raise FileError(backup, "this is the gallery itself, not a backup of it")
     with storage_errors():
-        previous = gallery.database.restore(backup, _reporting("Restoring", progress))
-    tidy_up(gallery)
+        previous = restore_database(path, backup, _reporting("Restoring", progress))
+    open_gallery(path).close()
     return previous
 
 

@@ -1,10 +1,11 @@
 """What the gallery's own signatures say may be wrong with it, and what would improve it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from stature.features import Sample
 from stature.features.signature import SIGNATURE
+from stature.gallery.enrolment import Enroller, Outcome, Status, Submission
 from stature.gallery.models import current_verifier
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.recordings import Member, StoredRecording, enrolled_skeletons, list_recordings
@@ -65,35 +66,38 @@ def check_gallery(gallery: Gallery, progress: Progress = silent) -> list[Finding
     return misfiled + alike
 
 
-class EnrolmentCheck:
-    """Doubts about new recordings. Make it before enrolling: a model excuses what it has seen."""
+def enrol_and_check(
+    enroller: Enroller,
+    submissions: Sequence[Submission],
+    report: Callable[[int, Outcome], object],
+    progress: Progress = silent,
+) -> str | None:
+    """Enrol files, look for misfiled ones, and refit the default method. Returns `advice`.
 
-    def __init__(self, gallery: Gallery, progress: Progress = silent) -> None:
-        self._gallery = gallery
-        self._before = _verifiers(gallery, progress)
-
-    def warnings(self, new_ids: Collection[int], progress: Progress = silent) -> dict[int, str]:
-        """By recording id. It also refits the default method, so that identifying need not."""
-        doubts: dict[int, Doubt] = {}
-        for skeleton, members in _enrolled(self._gallery).items():
-            new = [member for member in members if member.recording_id in new_ids]
-            doubts |= {
-                member.recording_id: doubt
-                for member, doubt in self._doubts(skeleton, new, progress)
-            }
-        _verifiers(self._gallery, progress)
-        people = _people(self._gallery)
-        return {key: _explain(doubt, people) for key, doubt in doubts.items()}
-
-    def _doubts(
-        self, skeleton: Skeleton, new: Sequence[Member], progress: Progress
-    ) -> Iterator[tuple[Member, Doubt]]:
-        yield from _misfits(self._gallery, skeleton, new, progress)
-        if verifier := self._before.get(skeleton):
-            samples = load_samples(self._gallery, new, skeleton, [SIGNATURE], progress)
-            for member, sample in zip(new, samples, strict=True):
+    Args:
+        report: Takes a submission's position and outcome as soon as it is stored, and again if the
+            check then adds a warning.
+    """
+    gallery = enroller.gallery
+    before = _verifiers(gallery, progress)  # a model excuses whatever it has seen
+    new: dict[int | None, tuple[int, Outcome]] = {}
+    for position, outcome in enumerate(enroller.enrol_files(submissions, progress)):
+        report(position, outcome)
+        if outcome.status is Status.ENROLLED:
+            new[outcome.recording_id] = position, outcome
+    for skeleton, members in _enrolled(gallery).items():
+        batch = [member for member in members if member.recording_id in new]
+        doubts = dict(_misfits(gallery, skeleton, batch, progress))
+        if verifier := before.get(skeleton):
+            samples = load_samples(gallery, batch, skeleton, [SIGNATURE], progress)
+            for member, sample in zip(batch, samples, strict=True):
                 if doubt := verifier.doubt(sample, member.person_id):
-                    yield member, doubt
+                    doubts[member] = doubt
+        people = _people(gallery)
+        for member, doubt in doubts.items():
+            position, outcome = new[member.recording_id]
+            report(position, replace(outcome, warning=_explain(doubt, people)))
+    return advice(gallery, progress=progress) if new else None
 
 
 def warning_for(

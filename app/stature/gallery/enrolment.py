@@ -1,7 +1,7 @@
 """Adding recordings to people."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -88,6 +88,7 @@ class Outcome:
     Attributes:
         remark: The cause, unless it was enrolled.
         needs_choice: It was refused only for want of a choice of body or of reading options.
+        warning: Why it may be misfiled, once its batch has been checked.
         faces: How many faces were kept from it.
         skipped_pictures: Those beside it that gave no face, and why.
     """
@@ -99,13 +100,9 @@ class Outcome:
     recording_id: int | None = None
     dropped: dict[str, int] = field(default_factory=dict)
     needs_choice: bool = False
+    warning: str | None = None
     faces: int = 0
     skipped_pictures: Sequence[FileError] = ()
-
-    @property
-    def new_id(self) -> int | None:
-        """The recording's id, if this outcome added it."""
-        return self.recording_id if self.status is Status.ENROLLED else None
 
     @property
     def details(self) -> str:
@@ -122,8 +119,8 @@ class Enroller:
     """Enrols one batch, within which a new enrollee stays the same person."""
 
     def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
-        self._people: dict[Enrollee, Person] = {}
+        self.gallery = gallery
+        self._people: dict[Enrollee, int] = {}
         self._pictures = PictureIndex()
 
     def enrol(self, recording: Recording, enrollee: Enrollee, source: str) -> Outcome:
@@ -144,7 +141,7 @@ class Enroller:
                 yield self._store_or_refuse(submission, next(readings))
 
     def _keeps_faces(self, enrollee: Enrollee) -> bool:
-        with self._gallery.reading() as session:
+        with self.gallery.reading() as session:
             person = _existing_person(session, enrollee)
             return enrollee.keeps_faces or bool(
                 person and person_row(session, person.id).keeps_faces
@@ -172,8 +169,10 @@ class Enroller:
 
     def _store(self, sample: Sample, enrollee: Enrollee, source: str) -> Outcome:
         assert sample.recording is not None
-        with self._gallery.writing() as session:
-            person = self._people.get(enrollee) or _existing_person(session, enrollee)
+        with self.gallery.writing() as session:
+            person = _existing_person(
+                session, replace(enrollee, id=self._people.get(enrollee, enrollee.id))
+            )
             same = {"content_hash": sample.content_hash}
             if twin := session.connection().execute(_SAME_CONTENT, same).first():
                 if person is None or person.id != twin.person_id:
@@ -187,12 +186,13 @@ class Enroller:
             key = insert_recording(session, sample.recording, Role.ENROLLED, source, person.id)
             store_features(session, key, sample, _EVERYDAY_FEATURES)
             faces = _apply_consent(session, person, enrollee, sample.recording, key)
-        self._people[enrollee] = person
+        self._people[enrollee] = person.id
         dropped = dict(sample.recording.dropped)
         return Outcome(source, Status.ENROLLED, person, "", key, dropped, faces=faces)
 
 
-def summarise(outcomes: Sequence[Outcome], doubtful: int) -> str:
+def summarise(outcomes: Collection[Outcome]) -> str:
+    doubtful = sum(bool(outcome.warning) for outcome in outcomes)
     counts = Counter(outcome.status for outcome in outcomes)
     people = {each.person for each in outcomes if each.status is Status.ENROLLED}
     return (

@@ -81,7 +81,7 @@ def add_photos(
 
 def remove_face(gallery: Gallery, face_id: int) -> None:
     """Delete one face, and the models that were fitted on it."""
-    with gallery.writing() as session:
+    with gallery.deleting() as session:
         if not 0 < face_id < 2**63 or session.get(FaceRow, face_id) is None:
             raise StatureError(f"no face in this gallery has the id {face_id}")
         delete_crops(session, FaceRow.id == face_id)

@@ -26,12 +26,14 @@ class Question:
         seconds: Use only so much of the start.
         body: Only this body; otherwise each body in the file.
         options: How to read each file.
+        logged: Whether the answers go to the log of results.
     """
 
     claimed: Person | None = None
     seconds: float | None = None
     body: str | None = None
     options: Callable[[RecordingFile], ReadOptions] = lambda _: AUTOMATIC
+    logged: bool = True
 
 
 @dataclass(frozen=True)
@@ -78,5 +80,7 @@ def _identify_file(
         whole, skipped = with_pictured_faces(body, [each.body_id for each in bodies], pictures)
         recording = whole if question.seconds is None else whole.clip(0, question.seconds)
         identification = recogniser.identify(recording, question.claimed, progress)
-        result_id = log_result(recogniser.gallery, identification, recording, str(file.path))
+        result_id = None
+        if question.logged:
+            result_id = log_result(recogniser.gallery, identification, recording, str(file.path))
         yield Answer(str(file.path), recording, identification, result_id, len(bodies) > 1, skipped)

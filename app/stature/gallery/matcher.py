@@ -52,7 +52,7 @@ class Matcher:
         sample = Sample.of(recording, self.skeleton)
         scores = self.model.score(sample)
         subject = claimed.id if claimed else scores.best
-        verdict = self.verify(sample, subject, allowance)
+        verdict = self._verify(sample, subject, allowance)
         figures = scores.evidence.items()
         return Identification(
             self.identifier.name,
@@ -65,7 +65,10 @@ class Matcher:
             self.model.frame_weights(recording) if isinstance(self.model, FusionModel) else None,
         )
 
-    def verify(self, sample: Sample, person_id: int, allowance: float = 1.0) -> Verdict:
+    def knows(self, person: Person) -> bool:
+        return self.people.get(person.id) == person and person.id in self.model.people
+
+    def _verify(self, sample: Sample, person_id: int, allowance: float) -> Verdict:
         check_body = partial(self.verifier.verify, sample, person_id, self.strictness)
         if isinstance(self.model, FusionModel):
             return self.model.verify(sample, person_id, self.strictness, check_body, allowance)

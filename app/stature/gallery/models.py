@@ -151,7 +151,8 @@ def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list
     for plan, obstacle in zip(plans, obstacles, strict=True):
         if not obstacle:
             _fit_and_store(gallery, plan, progress)
-    with gallery.reading() as session:
+    with gallery.writing() as session:
+        write_recipe(session, recipe)
         return [plan.status(session) for plan in plans]
 
 
@@ -206,7 +207,6 @@ def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
             raise StatureError("faces were erased during training, so the model was not kept")
         session.execute(delete(ModelRow).where(plan.key))
         session.add(row)
-        write_recipe(session, plan.recipe)
         session.flush()
         links = [{"model_id": row.id, "recording_id": recording_id} for recording_id in seen]
         session.connection().execute(insert(SeenRow), links)

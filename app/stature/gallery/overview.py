@@ -8,7 +8,7 @@ from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import Preferences, load_preferences, read_recipe
 from stature.gallery.recordings import IS_ENROLLED, IS_TAKE
 from stature.gallery.store import Gallery
-from stature_db.tables import FaceRow, ModelRow, RecordingRow, ResultRow
+from stature_db.tables import FaceRow, ModelRow, PersonRow, RecordingRow, ResultRow
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ def load_overview(gallery: Gallery) -> Overview:
             for table in (FaceRow, ModelRow, ResultRow)
         )
         people = tuple(people_by_id(session).values())
+        profiles = session.execute(
+            select(PersonRow.notes, PersonRow.consented_on, PersonRow.keeps_faces)
+        )
+        enrolment.append(hash(tuple(profiles)))
         method_uses_faces = read_recipe(session, preferences.method).identifier.uses_faces
         take = session.scalar(select(RecordingRow.id).where(IS_TAKE).limit(1))
     return Overview(

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import and_, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import and_, delete, func, select, update
+from sqlalchemy.orm import Session, aliased
 
 from stature.errors import StatureError
 from stature.gallery.names import checked_name, fold_name, storable
@@ -125,6 +125,8 @@ def edit_person(
 ) -> None:
     with gallery.writing() as session:
         row = person_row(session, person_id)
+        if fold_name(name) != row.folded_name:
+            row.former_names = [*row.former_names, row.name]
         row.name, row.folded_name = checked_name(name), fold_name(name)
         row.notes, row.consented_on = storable(notes), consented_on
 
@@ -136,8 +138,10 @@ def merge_people(gallery: Gallery, absorbed_id: int, kept_id: int) -> None:
     with gallery.writing() as session:
         absorbed, kept = person_row(session, absorbed_id), person_row(session, kept_id)
         kept.notes = "\n".join(filter(None, [kept.notes, absorbed.notes]))
+        kept.former_names = [*kept.former_names, *absorbed.former_names, absorbed.name]
         kept.consented_on = kept.consented_on or absorbed.consented_on
         kept.keeps_faces |= absorbed.keeps_faces
+        _drop_lower_candidate(session, absorbed_id, kept_id)
         for column in (
             RecordingRow.person_id,
             FaceRow.person_id,
@@ -150,3 +154,16 @@ def merge_people(gallery: Gallery, absorbed_id: int, kept_id: int) -> None:
                 update(column.class_).where(column == absorbed_id).values({column: kept_id})
             )
         session.delete(absorbed)
+
+
+def _drop_lower_candidate(session: Session, *ids: int) -> None:
+    """Where a result ranks both people, only the higher place is the merged person's."""
+    higher = aliased(CandidateRow)
+    ranked_above = select(higher.rank).where(
+        higher.result_id == CandidateRow.result_id,
+        higher.person_id.in_(ids),
+        higher.rank < CandidateRow.rank,
+    )
+    session.execute(
+        delete(CandidateRow).where(CandidateRow.person_id.in_(ids), ranked_above.exists())
+    )

@@ -1,5 +1,7 @@
 """Finding the models that suit a recording, and fitting them if need be."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from stature.errors import InsufficientDataError, StatureError
@@ -56,6 +58,12 @@ class Recogniser:
             shared = skeleton & self._comparable(skeleton)
             self._matchers[skeleton] = self._load(shared, progress)
         return self._matchers[skeleton]
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """Fit now what the gallery's own skeletons will need, where the method can run."""
+        for skeleton in self._enrolled.values():
+            with suppress(StatureError):
+                self.matcher(skeleton, progress)
 
     def _load(self, skeleton: Skeleton, progress: Progress) -> Matcher:
         """Another program may enrol or erase between any two reads, so read until all agree."""

@@ -50,12 +50,6 @@ class Result:
     true_person: Person | None
 
     @property
-    def is_confirmable(self) -> bool:
-        """Whether agreeing with the answer says who it was: that person, or a stranger."""
-        found = self.identification
-        return bool(found.person) or (found.decision is Decision.UNKNOWN and not found.claimed)
-
-    @property
     def review_summary(self) -> str:
         if self.review is Review.CORRECTED and self.true_person:
             return f"Corrected to {self.true_person.label}"
@@ -102,14 +96,22 @@ def log_result(
     *,
     live: bool = False,
 ) -> int | None:
-    """Returns the result's id, or None if the person it is about was erased meanwhile."""
+    """Returns the result's id, or None if the person it is about has gone meanwhile."""
     verdict, candidates = identification.verdict, identification.candidates
     person_id, claimed_id = id_of(identification.person), id_of(identification.claimed)
-    subjects = {person_id, claimed_id, *(each.person.id for each in candidates[:1])} - {None}
-    mentioned = subjects | {each.person.id for each in candidates}
+    mentioned = [
+        identification.person,
+        identification.claimed,
+        *(each.person for each in candidates),
+    ]
+    names = {person.id: person.name for person in mentioned if person}
     with gallery.writing() as session:
-        present = set(session.scalars(select(PersonRow.id).where(PersonRow.id.in_(mentioned))))
-        if not subjects <= present:
+        # After a restore an id may be someone else's, so the name must still agree too.
+        stored = session.execute(
+            select(PersonRow.id, PersonRow.name).where(PersonRow.id.in_(names))
+        )
+        present = {key for key, name in stored if name == names[key]}
+        if any(person and person.id not in present for person in mentioned[:3]):
             return None
         probe_id = None
         if probe:

@@ -33,6 +33,14 @@ class Gallery(AbstractContextManager["Gallery"]):
         with storage_errors(), self.database.writing() as session:
             yield session
 
+    @contextmanager
+    def deleting(self) -> Iterator[Session]:
+        """A transaction after which the deleted rows do not linger in the write-ahead log."""
+        with self.writing() as session:
+            yield session
+        with storage_errors():
+            self.database.empty_journal_if_idle()
+
     def close(self) -> None:
         self.database.close()
 

@@ -38,7 +38,7 @@ def keep_take(
 
 
 def discard_take(gallery: Gallery, take_id: int | None) -> None:
-    with gallery.writing() as session:
+    with gallery.deleting() as session:
         session.execute(delete(RecordingRow).where(IS_TAKE, RecordingRow.id == take_id))
 
 

@@ -19,12 +19,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from stature.errors import StatureError
 from stature.gallery import Gallery
 from stature.gui.theme import THEME
 from stature.gui.widgets.dialogs import Notice
 from stature.gui.window import MainWindow
-from stature.log import report_unexpected
+from stature.log import explain_error
 from stature_resources import FOLDER
 
 _COLLECT_MILLISECONDS = 500
@@ -82,7 +81,7 @@ def explain_uncaught(
     window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Explain, and go on. An error that repeats, say in a timer, gets one dialog at a time."""
-    message = str(error) if isinstance(error, StatureError) else report_unexpected(error)
+    message = explain_error(error)
     if not any(notice.isVisible() for notice in window.findChildren(Notice)):
         Notice(window, message)
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stature.gallery import Gallery
-from stature.gallery.backups import back_up, restore
+from stature.gallery.backups import back_up
 from stature.gallery.export import export_features, export_recordings, export_results
 from stature.gallery.results import UNKNOWN_CLIP_DAYS
 from stature.gui.jobs import Job
@@ -36,6 +36,7 @@ def remember_gallery(path: Path) -> None:
 
 class GalleryMenu(QMenu):
     open_requested = Signal(Path)
+    restore_requested = Signal(Path)
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__("&Gallery", window)
@@ -105,11 +106,7 @@ class GalleryMenu(QMenu):
             "was erased since. What it holds now is first saved beside it."
         )
         if path and dialogs.confirm_loss(self._window, f"Restore {path.name}?", text, "Restore"):
-            # Ids may now mean other people, so every page starts afresh.
-            reopen = partial(self.open_requested.emit, self._gallery.path)
-            self._workspace.edit(
-                partial(restore, self._gallery, path), lambda _: reopen(), "Restoring"
-            )
+            self.restore_requested.emit(path)
 
     def _export_recordings(self) -> None:
         if folder := dialogs.choose_folder(self._window, "Export into"):

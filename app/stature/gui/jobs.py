@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from stature.errors import StatureError
-from stature.log import report_unexpected
+from stature.log import explain_error
 from stature.progress import Cancelled, Progress, Step
 
 T = TypeVar("T")
@@ -125,6 +125,8 @@ class Jobs(QObject):
             return
         try:
             self._land(job, future)
+        except StatureError as error:
+            self.failed.emit(str(error))
         finally:
             job.ended()
 
@@ -132,7 +134,7 @@ class Jobs(QObject):
         error = future.exception()
         if error is None:
             job.done(future.result())
-        elif isinstance(error, StatureError):
-            (job.failed or (lambda _: self.failed.emit(str(error))))(error)
+        elif job.failed and isinstance(error, StatureError):
+            job.failed(error)
         elif not isinstance(error, Cancelled):
-            self.failed.emit(report_unexpected(error))
+            self.failed.emit(explain_error(error))

@@ -9,7 +9,7 @@ from stature.gallery import Gallery
 from stature.live.matchers import MatcherSupply
 from stature.live.session import LiveSession, Sighting
 from stature.live.take import Take
-from stature.log import report_unexpected
+from stature.log import explain_error
 from stature.sensors import State, open_source
 from stature.words import count_of
 
@@ -101,6 +101,8 @@ class LiveLink(QObject):
             if status.state is State.RUNNING
             else status.state.capitalize()
         )
+        if status.reconnections:
+            words += f", {count_of(status.reconnections, 'reconnection')}"
         if dropped := sum(status.dropped.values()):
             words += f", {dropped:,} dropped"
         return words, _TONES.get(status.state, "")
@@ -125,7 +127,7 @@ class LiveLink(QObject):
         try:
             session.run()
         except Exception as error:
-            failure = str(error) if isinstance(error, StatureError) else report_unexpected(error)
+            failure = explain_error(error)
         self._ended.emit(session, failure)
 
     def _on_end(self, session: LiveSession, failure: str) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from stature.errors import StatureError
 from stature.gallery import Gallery, open_gallery
+from stature.gallery.backups import restore
 from stature.gui.gallery_menu import GalleryMenu, remember_gallery
 from stature.gui.jobs import Job
 from stature.gui.pages import Pages
@@ -18,6 +20,7 @@ from stature.gui.theme import THEME
 from stature.gui.widgets.dialogs import Notice, confirm_loss
 from stature.gui.widgets.layouts import panel, row
 from stature.gui.workspace import Workspace
+from stature.progress import Progress
 
 _ABOUT = (
     "Enrols people from Kinect skeleton recordings and recognises them. "
@@ -84,6 +87,7 @@ class MainWindow(QMainWindow):
             THEME.dress(part)
 
         self.menu.open_requested.connect(self.open_gallery)
+        self.menu.restore_requested.connect(self._restore)
         self.sidebar.page_chosen.connect(self.show_page)
         self.sidebar.theme_toggled.connect(self._toggle_theme)
         workspace.page_requested.connect(self.show_page)
@@ -101,9 +105,36 @@ class MainWindow(QMainWindow):
             self.show_page(known if overview.people and not overview.has_take else "Enrol")
 
     def _switch_to(self, gallery: Gallery) -> None:
-        self.workspace.close()
+        old = self.workspace
+        try:
+            new = Workspace(gallery, old.samples if gallery.path == old.gallery.path else None)
+        except StatureError:
+            gallery.close()
+            raise
+        old.close()
         self.menu.deleteLater()
-        self._build(Workspace(gallery))
+        self._build(new)
+
+    def _restore(self, backup: Path) -> None:
+        """Ids may mean other people afterwards, so nothing from before may go on or be logged."""
+        if not self._may_interrupt():
+            return
+        path, jobs = self.workspace.gallery.path, self.workspace.jobs
+        self.workspace.live.close()
+        for job in jobs.running:
+            job.abandon()
+
+        def work(progress: Progress) -> Gallery:
+            restore(path, backup, progress)
+            return open_gallery(path)
+
+        self._allow_use(False)
+        jobs.start(Job(work, self._switch_to, "Restoring", ended=partial(self._allow_use, True)))
+
+    def _allow_use(self, allowed: bool) -> None:
+        for part in (self.sidebar, self.pages, self.menu):
+            part.setEnabled(allowed)
+        self.setAcceptDrops(allowed)
 
     def _may_interrupt(self) -> bool:
         busy = [job.title for job in self.workspace.jobs.running if job.title and not job.abandoned]

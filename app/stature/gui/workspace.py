@@ -46,6 +46,8 @@ class Workspace(QObject):
         self.samples = samples
         self.jobs = Jobs(self)
         self.overview = load_overview(gallery)
+        self.gone: set[int] = set()
+        """The ids of those who were erased or merged away while the gallery was open."""
         self.live = LiveLink(gallery, self)
         self.gallery_changed.connect(self.live.follow_gallery)
         self.preferences_changed.connect(self.live.follow_gallery)
@@ -118,6 +120,7 @@ class Workspace(QObject):
 
     def _compare(self, now: Overview) -> None:
         before, self.overview = self.overview, now
+        self.gone |= {each.id for each in before.people} - {each.id for each in now.people}
         if (now.people, now.enrolment_revision) != (before.people, before.enrolment_revision):
             self.gallery_changed.emit()
         if now.models_revision != before.models_revision:

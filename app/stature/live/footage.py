@@ -46,14 +46,14 @@ class Footage:
         if crop is not None:
             self._faces.append(Face(crop, time))
 
-    def recording(self, until: float = np.inf) -> Recording:
-        """A copy of the frames, up to a time on the source's clock.
+    def recording(self, since: float = -np.inf, until: float = np.inf) -> Recording:
+        """A copy of the frames between two times on the source's clock.
 
         Raises:
             InsufficientDataError: If none of them is usable.
         """
         kept = self._times[self._start : self._stop]
-        frames = slice(self._start, self._start + np.searchsorted(kept, until))
+        frames = slice(*(self._start + np.searchsorted(kept, [since, until])))
         times = self._times[frames]
         recording = clean_recording(
             self.layout, self._positions[frames], times=times, confidence=self._tracking[frames]

@@ -9,7 +9,7 @@ from stature.gallery.matcher import Matcher
 from stature.gallery.overview import Overview, load_overview
 from stature.gallery.recognition import Recogniser
 from stature.identifiers import DEFAULT_METHOD, Strictness, make_identifier
-from stature.log import report_unexpected
+from stature.log import explain_error
 from stature.progress import Cancelled, Step
 from stature.skeleton import Skeleton
 
@@ -63,11 +63,15 @@ class MatcherSupply:
         """Look at the gallery now, rather than at the next poll."""
         self._wake.set()
 
-    def close(self) -> None:
+    def cancel(self) -> None:
+        """Stop fitting, and release whoever waits for a matcher."""
         self._closed = True
         self._wake.set()
-        self._thread.join()
         self._publish({})
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.join()
 
     def _follow_gallery(self) -> None:
         served = None
@@ -83,11 +87,7 @@ class MatcherSupply:
             except Cancelled:
                 served = None
             except Exception as error:
-                known = (
-                    error
-                    if isinstance(error, StatureError)
-                    else StatureError(report_unexpected(error))
-                )
+                known = StatureError(explain_error(error))
                 self._publish(dict.fromkeys(wanted, known))
                 served = None
             self._wake.wait(_POLL_SECONDS)

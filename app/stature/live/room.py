@@ -88,8 +88,8 @@ class Room:
         if not isinstance(matcher, Matcher):
             visit.forget(str(matcher))
         else:
-            if visit.person and matcher.people.get(visit.person.id) != visit.person:
-                visit.forget()  # erased, merged or renamed meanwhile
+            if visit.person and not matcher.knows(visit.person):
+                visit.forget()  # erased, merged, renamed or left without recordings meanwhile
             earned = visit.look(recording, matcher)
             if visit.has_changed_hands:
                 self._announce(visit, Decision.UNKNOWN, None)

@@ -123,6 +123,7 @@ class LiveSession:
 
     def stop(self) -> None:
         self.source.close()
+        self.matchers.cancel()
 
     def start_afresh(self) -> None:
         """Forget the evidence so far, so that what follows is judged on new frames alone."""

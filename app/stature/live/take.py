@@ -20,6 +20,7 @@ _ASSESS_EVERY_SECONDS = 0.2
 _KEEP_EVERY_SECONDS = 1.0
 _SECONDS_TO_COMPARE = 0.7
 _LARGEST_SIZE_CHANGE = 0.04
+_LONGEST_ABSENCE_SECONDS = 3.0
 _LONGEST_PAUSE_SECONDS = 1.0
 
 
@@ -27,7 +28,8 @@ class Take:
     """Follows one track, assesses it as it grows, and keeps it in the gallery every second.
 
     When the track ends, as it does if the sensor drops or the person walks out of view, the take
-    waits. It goes on with a body of the same size that appears alone, or with one that is picked.
+    waits. It goes on with a body of the same size that appears alone within moments, or
+    with one that is picked.
     """
 
     def __init__(self, gallery: Gallery, enrollee: Enrollee, track_id: int) -> None:
@@ -94,6 +96,8 @@ class Take:
 
     def _could_be_them(self, track: Track) -> bool:
         if not self._footage or track.id in self._bystanders or track.seconds < _SECONDS_TO_COMPARE:
+            return False
+        if not 0 <= track.first_seen - self._last_time <= _LONGEST_ABSENCE_SECONDS:
             return False
         try:
             change = (

@@ -19,8 +19,11 @@ _JITTER_METRES = 0.35
 _FACE_EVERY_SECONDS = 0.5
 
 
+_track_ids = count(1)
+
+
 class Track:
-    """One unbroken stay of one body. Its id, unlike the sensor's, is never used again."""
+    """One unbroken stay of one body. Its id, unlike the sensor's, never comes round again."""
 
     def __init__(self, track_id: int, layout: Layout, body: Body, time: float) -> None:
         self.id = track_id
@@ -52,7 +55,6 @@ class Tracker:
 
     def __init__(self) -> None:
         self._by_body: dict[str, Track] = {}
-        self._ids = count(1)
 
     @property
     def tracks(self) -> list[Track]:
@@ -67,7 +69,7 @@ class Tracker:
                 self.end(track)
         for body in bodies.values():
             if body.id not in self._by_body and len(self._by_body) < MOST_TRACKS:
-                self._by_body[body.id] = Track(next(self._ids), frame.layout, body, frame.time)
+                self._by_body[body.id] = Track(next(_track_ids), frame.layout, body, frame.time)
             if body.id in self._by_body:
                 self._by_body[body.id].extend(body, frame.time)
 

@@ -26,6 +26,7 @@ _HISTORY_LOOKS = 120
 # Letting go. Scores count deviations above a typical stranger, and a name takes more than three.
 _RECENT_SECONDS = 2.0
 _STRANGER_SCORE = 1.0
+_PROMISING_SCORE = 2.5
 _LEAST_FALL = 2.5
 _DOUBT_TO_LET_GO = 1.0
 
@@ -60,7 +61,7 @@ class Visit:
         self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_LOOKS)
         """Seconds into the visit, and the stranger check's margin then."""
         self.next_look = track.first_seen + _SHORTEST_LOOK_SECONDS
-        self._named_at = self._fitted_until = track.first_seen
+        self._fitting_since = self._named_at = self._fitted_until = track.first_seen
         self._doubted_below = _STRANGER_SCORE
         self._doubt = 0.0
         self._looks = 0
@@ -111,15 +112,23 @@ class Visit:
         self.decision, self.latest, self.obstacle = Decision.INSUFFICIENT, None, obstacle
 
     def clip(self) -> Recording:
-        """The frames to keep. If the body changed hands, none that may show the second person."""
+        """The frames to keep. Under a name, none that may show someone before or after them."""
+        if self.named is None:
+            return self.track.footage.recording()
+        start = min(self._fitting_since, self._named_at - _SHORTEST_LOOK_SECONDS)
         end = self._fitted_until - _RECENT_SECONDS if self._doubt else math.inf
-        return self.track.footage.recording(until=max(end, self._named_at))
+        return self.track.footage.recording(start, max(end, self._named_at))
 
     def _weigh(self, found: Identification) -> None:
-        self.latest = found
+        before, self.latest = self.latest, found
         if found.verdict.margin is not None:
             self.history.append((self.track.seconds, found.verdict.margin))
         if self.named is None:
+            same_leader = (
+                before is None or before.candidates[0].person == found.candidates[0].person
+            )
+            if not same_leader or (found.verdict.score or 0) < _PROMISING_SCORE:
+                self._fitting_since = self.track.last_seen
             if found.decision is Decision.UNKNOWN and self.track.seconds >= _UNKNOWN_AFTER_SECONDS:
                 self.decision = Decision.UNKNOWN
         elif found.person and strength(found) > strength(self.named):

@@ -42,6 +42,14 @@ def main(parts):
                 walks,
             ]
             subprocess.run(window, check=True)
+            if part in SIMULATED:
+                live = [
+                    sys.executable,
+                    "-m",
+                    "tests.benchmarks.live_window",
+                    scratch / "gallery.db",
+                ]
+                subprocess.run(live, check=True)
 
 
 if __name__ == "__main__":

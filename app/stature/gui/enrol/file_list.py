@@ -15,7 +15,6 @@ class Entry:
     enrollee: Enrollee | None = None
     body: str | None = None
     outcome: Outcome | None = None
-    warning: str = ""
 
     @property
     def is_waiting(self) -> bool:
@@ -32,15 +31,15 @@ class Entry:
         if self.outcome is None:
             return "Waiting"
         state = "Needs a choice" if self.outcome.needs_choice else self.outcome.status.capitalize()
-        if self.warning:
-            return f"{state}, but {self.warning}"
+        if self.outcome.warning:
+            return f"{state}, but {self.outcome.warning}"
         return f"{state}: {self.outcome.details}" if self.outcome.details else state
 
     @property
     def tone(self) -> str:
         if self.outcome is None or self.outcome.status is Status.DUPLICATE:
             return "muted"
-        if self.outcome.needs_choice or self.warning:
+        if self.outcome.needs_choice or self.outcome.warning:
             return "caution"
         return "good" if self.outcome.status is Status.ENROLLED else "bad"
 

@@ -19,8 +19,7 @@ _PATIENCE_SECONDS = 10.0
 
 class FreshPass(QWidget):
     done = Signal()
-    another_requested = Signal(object)
-    """The `Person` to record again."""
+    another_requested = Signal()
 
     def __init__(self, workspace: Workspace, stage: LiveStage) -> None:
         super().__init__()
@@ -34,9 +33,7 @@ class FreshPass(QWidget):
             paragraph(role="notice"),
         )
         self.done_button = Button("Next person", self.done.emit, role="primary", key="Ctrl+Return")
-        self.another_button = Button(
-            "Record another walk", lambda: self.another_requested.emit(self._person)
-        )
+        self.another_button = Button("Record another walk", self.another_requested.emit)
         self.setLayout(
             column(
                 self.heading,

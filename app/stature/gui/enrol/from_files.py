@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.formats import RecordingFile, find_files
-from stature.gallery.checking import EnrolmentCheck, advice
+from stature.gallery.checking import enrol_and_check
 from stature.gallery.enrolment import Enroller, Outcome, Status, Submission, summarise
 from stature.gallery.folder_options import remembered_options
+from stature.gallery.people import id_of
 from stature.gui.enrol.file_list import Entry, file_table
 from stature.gui.enrol.identity import IdentityForm
 from stature.gui.enrol.namesakes import settle_namesakes
@@ -83,6 +85,7 @@ class FileEnrolment(QWidget):
 
         for signal in (self.naming.picked, self.identity.changed, self.pattern.textChanged):
             signal.connect(self._name_entries)
+        workspace.gallery_changed.connect(self._forget_the_gone)
         self.table.current_changed.connect(self._preview)
         self._name_entries()
 
@@ -116,6 +119,18 @@ class FileEnrolment(QWidget):
         self._entries = []
         self.summary.hide()
         self._list()
+
+    def _forget_the_gone(self) -> None:
+        """An erased person must not stay on the screen."""
+        gone = self._workspace.gone
+        kept = [
+            each
+            for each in self._entries
+            if not each.outcome or id_of(each.outcome.person) not in gone
+        ]
+        if len(kept) < len(self._entries):
+            self._entries = kept
+            self._list()
 
     def _list(self) -> None:
         self._right.setCurrentIndex(bool(self._entries))
@@ -186,20 +201,10 @@ class FileEnrolment(QWidget):
             if each.enrollee
         ]
 
-        def work(progress: Progress) -> str | None:
-            check = EnrolmentCheck(gallery, progress)
-            for entry, outcome in zip(
-                entries, enroller.enrol_files(submissions, progress), strict=True
-            ):
-                entry.outcome = outcome
-            new = {
-                each.outcome.new_id: each
-                for each in entries
-                if each.outcome and each.outcome.new_id
-            }
-            for recording_id, warning in check.warnings(new, progress).items():
-                new[recording_id].warning = warning
-            return advice(gallery, progress=progress)
+        def report(position: int, outcome: Outcome) -> None:
+            entries[position].outcome = outcome
+
+        work = partial(enrol_and_check, enroller, submissions, report)
 
         def end() -> None:
             self._busy = False
@@ -239,7 +244,7 @@ class FileEnrolment(QWidget):
 
     def _conclude(self) -> None:
         outcomes: list[Outcome] = [entry.outcome for entry in self._entries if entry.outcome]
-        self.summary.say(summarise(outcomes, sum(bool(entry.warning) for entry in self._entries)))
+        self.summary.say(summarise(outcomes))
         if any(outcome.status is Status.ENROLLED for outcome in outcomes):
             self.identity.clear()
         # What needs attention comes first, or it would be lost among hundreds of rows.

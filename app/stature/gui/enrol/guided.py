@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from stature.gallery.enrolment import Enrollee, Outcome
-from stature.gallery.people import Person
 from stature.gallery.takes import UnfinishedTake, latest_take
 from stature.gui.enrol.fresh_pass import FreshPass
 from stature.gui.enrol.identity import IdentityForm
@@ -28,7 +27,7 @@ class GuidedEnrolment(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._live = workspace, workspace.live
-        self._last_enrollee = Enrollee()
+        self._enrollee = Enrollee()
         self.stage, self.trouble = LiveStage(workspace.live), paragraph(role="notice")
         self.identity, self.hint = IdentityForm(workspace), paragraph()
         self.record_button = Button(
@@ -66,6 +65,7 @@ class GuidedEnrolment(QWidget):
         self.review.discarded.connect(self._next_person)
         self.fresh_pass.done.connect(self._next_person)
         self.fresh_pass.another_requested.connect(self._record_again)
+        workspace.gallery_changed.connect(self._leave_the_gone)
         self._next_person()
 
     def point_at(self, track: int) -> None:
@@ -104,16 +104,21 @@ class GuidedEnrolment(QWidget):
             self._record(settled[enrollee])
 
     def _record(self, enrollee: Enrollee) -> None:
-        self._last_enrollee = enrollee
+        self._enrollee = enrollee
         if enrollee.keeps_faces and self._live.session and not self._live.has_faces:
             self._live.start(self._live.spec, faces=True)
             self.stage.selected = None
         self._show_step(self.recorder)
         self.recorder.begin(enrollee)
 
-    def _record_again(self, person: Person) -> None:
+    def _record_again(self) -> None:
         self.stage.selected = None
-        self._record(replace(self._last_enrollee, name=person.name, id=person.id, is_new=False))
+        self._record(self._enrollee)
+
+    def _leave_the_gone(self) -> None:
+        if self._enrollee.id in self._workspace.gone:
+            self.recorder.cancel()
+            self._next_person()
 
     def _review(self, take: UnfinishedTake) -> None:
         self.stage.selected = None
@@ -122,6 +127,7 @@ class GuidedEnrolment(QWidget):
 
     def _check(self, outcome: Outcome) -> None:
         assert outcome.person is not None
+        self._enrollee = replace(self._enrollee, id=outcome.person.id, is_new=False)
         self._show_step(self.fresh_pass)
         self.fresh_pass.begin(outcome.person)
 
@@ -133,6 +139,7 @@ class GuidedEnrolment(QWidget):
         self.identity.name.setFocus()
 
     def _next_person(self) -> None:
+        self._enrollee = Enrollee()
         self.identity.clear()
         self._back_to_naming()
         self._workspace.jobs.start(
@@ -141,6 +148,7 @@ class GuidedEnrolment(QWidget):
 
     def _recover(self, take: UnfinishedTake | None) -> None:
         if take and self.steps.currentWidget() is self._naming:
+            self._enrollee = take.enrollee
             self._show_step(self.review)
             self.review.show_take(take, recovered=True)
             self.take_recovered.emit()

@@ -41,7 +41,7 @@ class Recorder(QWidget):
             paragraph(),
         )
         self.finish_button = Button("Finish", self._finish, role="primary", key="Ctrl+Return")
-        self.cancel_button = Button("Cancel", self._cancel, key="Esc")
+        self.cancel_button = Button("Cancel", self.cancel, key="Esc")
         buttons = row(self.cancel_button, (self.finish_button, 1))
         self.setLayout(
             column(self.heading, self.meters, self.problem, STRETCH, buttons, spacing=12)
@@ -123,7 +123,7 @@ class Recorder(QWidget):
                 )
             )
 
-    def _cancel(self) -> None:
+    def cancel(self) -> None:
         if take := self._release():
             self._workspace.edit(lambda _: take.abandon())
         self.stopped.emit("")

@@ -14,7 +14,7 @@ from stature.gui.enrol.meters import CoverageMeters
 from stature.gui.enrol.namesakes import settle_namesakes
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
-from stature.gui.widgets.dialogs import ask
+from stature.gui.widgets.dialogs import accept_warning
 from stature.gui.widgets.layouts import STRETCH, column, form, panel, row
 from stature.gui.widgets.player import Player
 from stature.gui.widgets.text import ShrinkingLabel, label, paragraph
@@ -124,11 +124,7 @@ class TakeReview(QWidget):
         )
 
     def _save(self, take: UnfinishedTake, warning: str | None) -> None:
-        title = f"Is this really {take.enrollee.name}?"
-        if (
-            warning is None
-            or ask(self.window(), title, sentence(warning), ["Save anyway"], "danger") == 0
-        ):
+        if accept_warning(self.window(), take.enrollee.name or "", warning):
             self._workspace.edit(lambda _: save_take(self._gallery, take), self.saved.emit)
 
     def _retake(self) -> None:

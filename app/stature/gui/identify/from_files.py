@@ -81,18 +81,18 @@ class FileIdentification(QWidget):
 
         self.replies.current_changed.connect(self._show_current)
         self.player.moved.connect(self._move_cursor)
-        self.claim.picked.connect(self.ask_again)
+        self.claim.picked.connect(lambda: self.identify(self._paths, logged=bool(self.claim.value)))
         workspace.gallery_changed.connect(self._offer_claims)
         self._offer_claims()
 
-    def identify(self, paths: Sequence[Path]) -> None:
+    def identify(self, paths: Sequence[Path], *, logged: bool = True) -> None:
         if not paths:
             return
         self._paths = paths
         gallery, claimed = self._workspace.gallery, self.claim.value
 
         def work(progress: Progress) -> list[Reply]:
-            question = Question(claimed, options=remembered_options(gallery))
+            question = Question(claimed, options=remembered_options(gallery), logged=logged)
             replies: list[Reply] = []
             with suppress(Cancelled):  # what was answered so far is still worth showing
                 for reply in identify_files(
@@ -106,9 +106,9 @@ class FileIdentification(QWidget):
         )
 
     def ask_again(self) -> None:
-        """Put the same files to a new method or claim."""
+        """Put the same files to a new method. The log already has them."""
         if self.isVisible():
-            self.identify(self._paths)
+            self.identify(self._paths, logged=False)
 
     def _choose_files(self) -> None:
         self.identify(
@@ -124,18 +124,17 @@ class FileIdentification(QWidget):
         self.claim.offer(
             [("Who is this?", None), *((f"Is this {each.label}?", each) for each in people)]
         )
-        # An erased person must not stay on the screen.
-        named = {
-            each.person
-            for reply in self.replies.items
-            if isinstance(reply, Answer)
-            for each in reply.identification.candidates
-        }
-        if not named <= set(people):
-            self._paths = ()
+        if self._mention_the_gone(self.replies.items):
             self._show_replies([])
 
+    def _mention_the_gone(self, replies: Sequence[Reply | None]) -> bool:
+        """An erased person must not stay on the screen, or come back to it with a late answer."""
+        answers = (reply.identification for reply in replies if isinstance(reply, Answer))
+        return any(each.id in self._workspace.gone for found in answers for each in found.people)
+
     def _show_replies(self, replies: Sequence[Reply]) -> None:
+        if not replies or self._mention_the_gone(replies):
+            replies, self._paths = [], ()
         self._body.setCurrentIndex(bool(replies))
         self._more.setVisible(bool(replies))
         self.replies.setVisible(len(replies) > 1)

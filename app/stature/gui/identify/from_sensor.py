@@ -29,7 +29,7 @@ class LiveIdentification(QWidget):
             CandidateBars(),
             EvidenceStrip(),
         )
-        self.verdict.setFixedHeight(92)
+        self.verdict.setFixedHeight(80)
         self.enrol_button = Button("Enrol this person", self._enrol, icon="account-plus-outline")
         self.audience_button = Button(
             "Audience view",

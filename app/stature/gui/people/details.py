@@ -161,11 +161,13 @@ class PersonDetails(QWidget):
 
     def _merge(self) -> None:
         person = self.profile.person
-        advice = "Their recordings, results and notes go to the person you choose, for good."
+        advice = "Their recordings, results and notes go to the person you choose."
         if kept := self._choose_other(
-            f"Who is {person.label} the same person as?", advice, "Merge"
+            f"Who is {person.label} the same person as?", advice, "Choose"
         ):
-            self._workspace.edit(lambda _: merge_people(self._gallery, person.id, kept.id))
+            title, text = f"Merge {person.label} into {kept.label}?", "This cannot be undone."
+            if confirm_loss(self, title, text, "Merge"):
+                self._workspace.edit(lambda _: merge_people(self._gallery, person.id, kept.id))
 
     def _export(self) -> None:
         person_id = self.profile.person.id

@@ -33,6 +33,8 @@ class ResultInspector(QWidget):
         super().__init__()
         self._workspace = workspace
         self.explanation: Explanation | None = None
+        self.shown: Identification | None = None
+        """The answer on the screen: the logged one, or a rerun's."""
         self.verdict, self.candidates = VerdictLabel(), CandidateBars(numbered=True)
         self.method = label(role="chip", tip="The method that ranked the candidates")
         self.review = label(role="chip")
@@ -56,6 +58,7 @@ class ResultInspector(QWidget):
         heading = row((self.verdict, 1), column(row(STRETCH, self.review, self.method), STRETCH))
         self.setLayout(column(heading, (self.player, 5), (findings, 2)))
         self.limbs.hovered.connect(self._light_limb)
+        workspace.gallery_changed.connect(self._forget)
 
     def show_result(self, result: Result) -> None:
         """What is in the row shows at once, and the recordings when they have loaded."""
@@ -95,7 +98,13 @@ class ResultInspector(QWidget):
 
         self._workspace.jobs.start(Job(identify, show, f"Running {method}", slot=self.verdict))
 
+    def _forget(self) -> None:
+        """The best match may have been moved, merged or erased."""
+        self._workspace.jobs.abandon(self)
+        self.explanation = None
+
     def _show_identification(self, found: Identification) -> None:
+        self.shown = found
         self.verdict.show_verdict(found)
         self.method.say(found.method)
         self.candidates.show_candidates(found, found.person)

@@ -6,19 +6,33 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from stature.gallery.checking import warning_for
 from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_results
 from stature.gallery.export import export_results
 from stature.gallery.people import Person, id_of
 from stature.gallery.results import EVERY_RESULT, Result, find_results
-from stature.gallery.reviewing import Tally, clear_review, enrol_probe, set_truth, tally_reviews
+from stature.gallery.reviewing import (
+    Tally,
+    clear_review,
+    enrol_probe,
+    load_probe,
+    set_truth,
+    tally_reviews,
+)
 from stature.gui.jobs import Job
 from stature.gui.page import Page
 from stature.gui.review.filters import FilterBar
 from stature.gui.review.inspector import ResultInspector
 from stature.gui.review.rows import ResultRows, results_table
 from stature.gui.widgets.controls import Button, menu_button
-from stature.gui.widgets.dialogs import CSV_FILES, HTML_FILES, choose_target, confirm_loss
+from stature.gui.widgets.dialogs import (
+    CSV_FILES,
+    HTML_FILES,
+    accept_warning,
+    choose_target,
+    confirm_loss,
+)
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
 from stature.gui.widgets.person_dialog import choose_person
@@ -143,7 +157,7 @@ class ReviewPage(Page):
         if result := self.table.current:
             self.inspector.show_result(result)
             self.add_button.setEnabled(result.probe_id is not None)
-            self.confirm_button.setEnabled(result.is_confirmable)
+            self.confirm_button.setEnabled(result.identification.is_confirmable)
 
     def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:
         def show(_: object) -> None:
@@ -163,8 +177,8 @@ class ReviewPage(Page):
             )
 
     def _confirm(self) -> None:
-        if result := self.table.current:
-            self._settle(result.identification.person)
+        if (shown := self.inspector.shown) and shown.is_confirmable:
+            self._settle(shown.person)
 
     def _settle_on_candidate(self, rank: int) -> None:
         for candidate in self.inspector.candidates.candidates[rank : rank + 1]:
@@ -193,10 +207,16 @@ class ReviewPage(Page):
         if result and (
             person := self._choose_person(result, "Add this probe to whom?", advice, "Add")
         ):
-            enrollee = Enrollee(person.name, person.id)
-            self._review(
-                lambda _: enrol_probe(self.workspace.gallery, result, enrollee), advance=False
-            )
+            gallery, enrollee = self.workspace.gallery, Enrollee(person.name, person.id)
+
+            def check(progress: Progress) -> str | None:
+                return warning_for(gallery, load_probe(gallery, result), person.id, progress)
+
+            def add(warning: str | None) -> None:
+                if accept_warning(self, person.label, warning):
+                    self._review(lambda _: enrol_probe(gallery, result, enrollee), advance=False)
+
+            self.workspace.jobs.start(Job(check, add))
 
     def _rerun(self, method: str) -> None:
         if result := self.table.current:

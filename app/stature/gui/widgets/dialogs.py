@@ -74,6 +74,13 @@ def confirm_loss(parent: QWidget, title: str, text: str, verb: str) -> bool:
     return ask(parent, title, text, [verb], "danger") == 0
 
 
+def accept_warning(parent: QWidget, name: str, warning: str | None) -> bool:
+    """Whether to enrol a walk under `name`, which needs no asking unless there is a warning."""
+    return warning is None or confirm_loss(
+        parent, f"Is this really {name}?", sentence(warning), "Enrol anyway"
+    )
+
+
 class Notice(Dialog):
     """A message. It opens at once, and nothing waits for it to be read."""
 

@@ -4,11 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -21,7 +19,6 @@ from stature.reports.stage import Camera, Scene, StagePainter, View
 
 _DEGREES_PER_PIXEL = 0.4
 _VIEW_TITLES = {View.ORBIT: "3D", View.FRONT: "Front", View.SIDE: "Side", View.TOP: "Top"}
-_CORNER_RADIUS = 10
 
 
 class StageView(QWidget):
@@ -37,9 +34,8 @@ class StageView(QWidget):
         super().__init__()
         self.scene = Scene()
         self.camera = Camera()
-        self.painter = StagePainter(legend=legend)
+        self.painter = StagePainter(legend=legend, framed=framed)
         self.caption = ShrinkingLabel(role="muted")
-        self._framed = framed
         self._pressed_at = self._dragged_to = QPointF()
         self.setMinimumSize(160, 150)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -77,8 +73,6 @@ class StageView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.painter.paint(painter, self.size(), self.scene, self.camera, THEME.colours)
-            if self._framed:
-                self._round_corners(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = self._dragged_to = event.position()
@@ -95,12 +89,3 @@ class StageView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.set_camera(self.camera.zoomed(1.0012 ** event.angleDelta().y()))
-
-    def _round_corners(self, painter: QPainter) -> None:
-        """Paint over the corners. Clipping to a rounded shape would slow every stroke."""
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for colour, width in ((THEME.colours.window, 10), (THEME.colours.border, 1)):
-            outward = width / 2 - 1
-            painter.setPen(QPen(QColor(colour), width))
-            outline = self.rect().toRectF().adjusted(-outward, -outward, outward, outward)
-            painter.drawRoundedRect(outline, _CORNER_RADIUS + outward, _CORNER_RADIUS + outward)

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from stature.identifiers import Decision
 
@@ -20,6 +20,8 @@ class Label(QLabel):
         self.setProperty("role", role)
         self.setText(text)
         self.setToolTip(tooltip(tip))
+        if role == "chip":
+            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def say(self, text: str, tone: str = "") -> None:
         """Show the text in a tone, or with no text, take up no room."""
@@ -39,8 +41,7 @@ class ShrinkingLabel(Label):
         shown = self.fontMetrics().elidedText(
             self.text(), Qt.TextElideMode.ElideRight, area.width() + 1
         )
-        if shown != self.text():
-            self.setToolTip(tooltip(self.text()))
+        self.setToolTip("" if shown == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)
 

@@ -1,6 +1,6 @@
 """One body: shaded limbs, drawn from the farthest to the nearest."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,11 +46,19 @@ def _limbs_of(skeleton: Skeleton) -> list[_Limb]:
     ]
 
 
+@lru_cache(maxsize=4096)
+def _limb_pens(colour: str, dimming: int, width: float) -> tuple[QPen, QPen]:
+    """A dark stroke under a light one reads as a round limb. Pens are slow to make, so are kept."""
+    light = QColor(colour).darker(dimming)
+    return _round_pen(light.darker(128), width), _round_pen(light, 0.6 * width)
+
+
 class FigurePainter:
     """A figure as one camera sees it."""
 
     def __init__(self, figure: Figure, project: Projection, colours: Colours) -> None:
         self.figure, self._project, self._colours = figure, project, colours
+        self._side_colours = {side: colours.of_side(side) for side in (*Side, None)}
         pixels, depths = project(figure.positions)
         self._points = [QPointF(x, y) for x, y in pixels.tolist()]
         self._depths: list[float] = depths.tolist()
@@ -93,14 +101,17 @@ class FigurePainter:
         self._label_weights(painter)
 
     def _paint_limb(self, painter: QPainter, limb: _Limb) -> None:
-        """A dark stroke under a light one reads as a round limb. Farther limbs are dimmer."""
+        """Farther limbs are dimmer, and so are all while some are lit."""
         behind = (self._depths[limb.start] + self._depths[limb.end]) / 2 - self.depth
-        dimming = int(min(max(108 + 90 * behind, 100), 135)) + (45 if self.figure.lit else 0)
-        colour = QColor(self._colours.of_side(limb.side)).darker(dimming)
-        width = limb.thickness * self._scale
+        dimming = 100 + 4 * min(max(round(2 + 22 * behind), 0), 9) + (45 if self.figure.lit else 0)
+        width = round(2 * limb.thickness * self._scale) / 2
+        shade, light = _limb_pens(self._side_colours[limb.side], dimming, width)
         line = QLineF(self._points[limb.start], self._points[limb.end])
-        _stroke(painter, line, colour.darker(128), width)
-        _stroke(painter, line.translated(-0.1 * width, -0.1 * width), colour, 0.6 * width)
+        painter.setPen(shade)
+        painter.drawLine(line)
+        line.translate(-0.1 * width, -0.1 * width)
+        painter.setPen(light)
+        painter.drawLine(line)
 
     def _paint_head(self, painter: QPainter, centre: QPointF) -> None:
         radius, colour = _HEAD_RADIUS * self._scale, QColor(self._colours.midline)
@@ -177,5 +188,9 @@ def paint_inferred_mark(
 
 
 def _stroke(painter: QPainter, line: QLineF, colour: QColor, width: float) -> None:
-    painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    painter.setPen(_round_pen(colour, width))
     painter.drawLine(line)
+
+
+def _round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)

@@ -14,6 +14,7 @@ from stature.reports.stage.room import paint_room
 from stature.reports.stage.scene import Scene, Tag
 from stature.skeleton import Side
 
+_CORNER_RADIUS = 10
 _AIM_HEIGHT = 0.34
 """How far up the scene's height the camera aims."""
 
@@ -21,9 +22,9 @@ _AIM_HEIGHT = 0.34
 class StagePainter:
     """Paints scenes. It keeps the picture of the room for as long as the camera stands still."""
 
-    def __init__(self, *, tag_pixels: int = 15, legend: bool = True) -> None:
+    def __init__(self, *, tag_pixels: int = 15, legend: bool = True, framed: bool = False) -> None:
         self.tag_pixels = tag_pixels
-        self._legend = legend
+        self._legend, self._framed = legend, framed
         self._room_key: object = None
         self._room = QImage()
         self._figures: list[FigurePainter] = []
@@ -40,6 +41,8 @@ class StagePainter:
             with QPainter(self._room) as room:
                 room.setRenderHint(QPainter.RenderHint.Antialiasing)
                 paint_room(room, QRect(QPoint(), size), scene, project, colours)
+                if self._framed:
+                    _round_corners(room, size, colours)
         painter.drawImage(0, 0, self._room)
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -115,6 +118,16 @@ def _paint_legend(
         painter.setPen(QColor(colours.muted))
         painter.drawText(spot + QPointF(9, 4), text)
         spot += QPointF(painter.fontMetrics().horizontalAdvance(text) + 26, 0)
+
+
+def _round_corners(painter: QPainter, size: QSize, colours: Colours) -> None:
+    """Paint over the corners. Clipping to a rounded shape would slow every stroke."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in ((colours.window, 10), (colours.border, 1)):
+        outward = width / 2 - 1
+        painter.setPen(QPen(QColor(colour), width))
+        outline = QRectF(QRect(QPoint(), size)).adjusted(-outward, -outward, outward, outward)
+        painter.drawRoundedRect(outline, _CORNER_RADIUS + outward, _CORNER_RADIUS + outward)
 
 
 def _canvas(size: QSize, ratio: float) -> QImage:
