@@ -230,10 +230,8 @@ def review():
     misfits = find_misfits(data)
     print(f"{len(misfits)} of KGBD's {len(kgbd.walks)} walks raise a doubt (with the prior)")
     for misfit in misfits[:10]:
-        path, doubt = kgbd.walks[misfit.sample].key, misfit.doubt
-        print(
-            f"  {path.parent.name}/{path.name}: {doubt.reason} {kgbd.labels.get(doubt.other, '')}"
-        )
+        path, nearest = kgbd.walks[misfit.sample].key, kgbd.labels[misfit.nearest]
+        print(f"  {path.parent.name}/{path.name}: {misfit.doubt.reason}; nearest is {nearest}")
     for pair in find_look_alikes(Signature().fit(data)):
         print(
             f"  alike: {kgbd.labels[pair.first]} and {kgbd.labels[pair.second]}, {pair.score:.1f}"

@@ -40,7 +40,7 @@ def test_a_misfiled_walk_is_found_first():
     assert find_misfits(data) == []
     data.labels[5] = 4
     worst = find_misfits(data)[0]
-    assert (worst.sample, worst.doubt.other) == (5, 2)
+    assert (worst.sample, worst.doubt.other, worst.nearest) == (5, 2, 2)
 
 
 def test_single_walks_have_nothing_to_disagree_with():

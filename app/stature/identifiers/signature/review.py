@@ -25,11 +25,13 @@ class Misfit:
 
     Attributes:
         sample: Its position in the training set.
-        severity: By how many check points the best of the other people beats its own person.
+        nearest: Whom it fits best, even if too poorly to be named.
+        severity: By how many check points that person beats its own.
     """
 
     sample: int
     doubt: Doubt
+    nearest: int
     severity: float
 
 
@@ -62,9 +64,10 @@ def find_misfits(data: TrainingSet, progress: Progress = silent) -> list[Misfit]
             sample, person = data.samples[position], int(data.labels[position])
             if doubt := model.doubt(sample, person):
                 scores = model.check_scores(sample)
-                own = model.people == person
-                severity = scores[~own].max(initial=0) - scores[own].item()
-                misfits.append(Misfit(position, doubt, float(severity)))
+                severity = float(scores.max() - scores[model.index_of(person)])
+                misfits.append(
+                    Misfit(position, doubt, int(model.people[scores.argmax()]), severity)
+                )
     return sorted(misfits, key=lambda misfit: -misfit.severity)
 
 
