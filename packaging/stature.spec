@@ -24,6 +24,8 @@ analysis = Analysis(
     pathex=[str(ROOT / source) for source in ("app", "db", "resources")],
     datas=data,
     hiddenimports=[*collect_submodules("stature"), "alembic.op", "alembic.context", *drivers],
+    # TensorFlow compiles the training loop from its source.
+    module_collection_mode={"stature.identifiers.networks": "pyz+py"},
     excludes=["hypothesis", "mypy", "pandas", "pytest", "tkinter"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="stature")

@@ -42,7 +42,7 @@ def test_an_insufficient_walk_is_a_miss_at_every_rank():
     assert (found.rank1, found.rank5, found.rank1_by_fold) == (0.25, 0.5, [0.5, 0])
     assert found.true_score == pytest.approx(0.2)
     assert found.confusion[2].tolist() == [0, 0, 0, 0, 0, 0, 1]
-    assert [each.key for each in found.trials_in(20, 10)] == [2, 3]
+    assert [each.key for each in found.cells[20, 10]] == [2, 3]
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1))

@@ -144,7 +144,3 @@ class Result(_Outcome):
         walks, named = confusion.sum(axis=1), confusion.sum(axis=0)[:-1]
         tested = walks > 0
         return float(np.mean(2 * confusion.diagonal()[tested] / (walks + named)[tested]))
-
-    def trials_in(self, person: int, candidate: int | None) -> list[Trial]:
-        """The trials in one cell of the confusion matrix."""
-        return self.cells.get((person, candidate), [])

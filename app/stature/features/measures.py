@@ -35,7 +35,7 @@ MEASURE_NAMES = (
     *(f"left {part}" for part in LIMB_PARTS),
     *("height", "upper body", "lower body", "upper to lower ratio", "chest width", "hip width"),
 )
-HEIGHT, RATIO = MEASURE_NAMES.index("height"), MEASURE_NAMES.index("upper to lower ratio")
+RATIO = MEASURE_NAMES.index("upper to lower ratio")
 
 _SPANS = (*LIMBS, (Joint.SHOULDER_RIGHT, Joint.SHOULDER_LEFT), (Joint.HIP_RIGHT, Joint.HIP_LEFT))
 _LEG_LIMBS = [

@@ -61,7 +61,8 @@ class ModelStatus:
             return self.obstacle or "it will be fitted when first used"
         fitted = (
             f"fitted on {count_of(self.training.recordings, 'recording')} of "
-            f"{count_of(self.training.people, 'person')} in {self.training.seconds:.1f} s"
+            f"{count_of(self.training.people, 'person')} in {self.training.seconds:.1f} s, "
+            f"on {self.training.finished_at.astimezone():%Y-%m-%d at %H:%M}"
         )
         return fitted if self.state is State.READY else f"{fitted}; the gallery has changed since"
 

@@ -30,7 +30,7 @@ class Signature(Identifier):
         "enrolled walks what varies within one person. Works from one walk, with no training."
     )
     model_type = SignatureModel
-    version = 3
+    version = 4
     fewest_people = 1
 
     prior: bool = setting(True, "Whether to lean on built-in statistics of how people differ")

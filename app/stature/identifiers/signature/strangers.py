@@ -20,8 +20,8 @@ _DRAWN_STRANGERS = 300
 
 _DRAWN_AS_PEOPLE = 2
 """Drawn strangers count as much as this many held-out people."""
-_UNDERSTATEMENT = 0.1
-_UNDERSTATEMENT_GROWTH = 0.2
+_UNDERSTATEMENT = 0.11
+_UNDERSTATEMENT_GROWTH = 0.14
 _MOST_WALKS_THAT_COUNT = 5
 """Drawn strangers fit the space too well, the more so the more walks have sharpened it."""
 _TAIL = 1.15
