@@ -27,8 +27,13 @@ def explain_error(error: BaseException) -> str:
         return summary
 
 
+def log_path() -> Path:
+    return user_log_path("Stature", appauthor=False) / "stature.log"
+
+
 def _append_to_log(error: BaseException) -> Path:
-    path = user_log_path("Stature", appauthor=False, ensure_exists=True) / "stature.log"
+    path = log_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(0o600)
     heading = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} Stature {version('stature')}"
     with path.open(

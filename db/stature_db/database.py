@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from stature_db.backups import automatic_backup_path, copy_database
 from stature_db.engine import BUSY_SECONDS, connect, create_private_file, make_engine
 from stature_db.errors import StorageError, explained
+from stature_db.presence import mark_in_use
 from stature_db.versions import CURRENT_VERSION, migrate, read_version
 
 
@@ -31,6 +32,9 @@ class Database:
                 with suppress(FileExistsError):
                     create_private_file(path)
             self._bring_up_to_date()
+            with self._reader.connect() as connection:
+                connection.exec_driver_sql("SELECT count(*) FROM sqlite_schema")
+                self._in_use = mark_in_use(path)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -65,6 +69,7 @@ class Database:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
+        self._in_use.close()
         self._reader.dispose()
 
     def _bring_up_to_date(self) -> None:

@@ -16,7 +16,7 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that you may write to it and its folder",
     sqlite3.SQLITE_READONLY: "the gallery or its folder is read-only, so this was not saved",
     sqlite3.SQLITE_FULL: "the disk is full, so this was not saved; free some space and try again",
-    sqlite3.SQLITE_IOERR: "the disk failed or is full, so this was not saved",
+    sqlite3.SQLITE_IOERR: "the disk failed or is full; free some space, and open the gallery again",
     sqlite3.SQLITE_BUSY: "another program is keeping the gallery busy; try again when it is done",
 }
 

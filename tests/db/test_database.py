@@ -2,6 +2,8 @@ import os
 import shutil
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -18,6 +20,7 @@ from stature_db import Database, StorageError, database, versions
 from stature_db.backups import automatic_backups
 from stature_db.columns import NamedArrays
 from stature_db.tables import Base, PersonRow, RecordingRow
+from tests.simulated import enrol
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -130,3 +133,14 @@ def test_arrays_come_back_as_they_went_in(named):
     assert restored.keys() == named.keys()
     for name, array in named.items():
         np.testing.assert_array_equal(restored[name], array, strict=True)
+
+
+def test_peeking_into_the_files_does_not_let_another_program_take_the_log_away(gallery, people):
+    for path in gallery.path.parent.iterdir():
+        path.read_bytes()  # as a file chooser does
+    other_program = [sys.executable, "-m", "stature", "--db", gallery.path, "people", "--json"]
+    subprocess.run(other_program, check=True, capture_output=True)
+    enrol(gallery, 6)
+    assert len(subprocess.check_output(other_program).splitlines()) == 6
+    gallery.close()
+    assert list(gallery.path.parent.iterdir()) == [gallery.path]

@@ -54,7 +54,7 @@ def test_no_recording_is_on_both_sides_whoever_it_is_filed_under(entries):
     ("entries", "reason"),
     [
         ([], "no recordings"),
-        ([(1, 1, 1), (1, 1, 2)], "every recording is of Simulated 01"),
+        ([(1, 1, 1), (1, 1, 2)], "these recordings are of Simulated 01"),
         ([(1, 1, 1), (2, 2, 1)], "at least two different recordings"),
         ([(1, 1, 1), (1, 1, 1), (2, 2, 1)], "at least two different recordings"),
     ],

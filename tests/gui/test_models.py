@@ -57,8 +57,7 @@ def test_comparing_gives_figures_cells_that_open_and_a_report(user, tmp_path):
     page = user.open("Models")
     user.click(page.view.buttons[1])
     view = page.comparison
-    user.click(view.compare_button)
-    user.wait()
+    user.wait(lambda: view.study)
     assert [(each.label, each.tested) for each in view.study.results] == [
         ("signature", 15),
         ("knn", 15),
@@ -83,6 +82,5 @@ def test_what_cannot_run_says_why(start, gallery):
     assert "at least 2 people" in panel.state.text()
     assert not panel.train_button.isEnabled()
     user.click(page.view.buttons[1])
-    user.click(page.comparison.compare_button)
     user.wait()
     assert "at least two people" in page.comparison.invitation.advice.text()

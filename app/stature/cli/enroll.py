@@ -43,6 +43,8 @@ def enroll(
     as_json: options.Json = False,
 ) -> None:
     """Add recordings to the gallery."""
+    if consent and consent > datetime.now():
+        raise typer.BadParameter("that day has not come yet", param_hint="--consent")
     gallery = options.gallery_of(context, create=True)
     if person_id is not None:
         person = find_person(gallery, person, person_id).name

@@ -57,7 +57,7 @@ def add(
     name: Name,
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PHOTO...", help="Photos, or folders of them.", readable=False),
+        typer.Argument(metavar="PHOTO", help="Photos, or folders of them.", readable=False),
     ],
     person_id: options.PersonId = None,
     as_json: options.Json = False,

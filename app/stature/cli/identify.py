@@ -9,7 +9,7 @@ from stature.cli.output import Output, person_fields
 from stature.errors import FileError
 from stature.formats import ReadOptions, find_files
 from stature.gallery.identification import Answer, Question, identify_files
-from stature.gallery.people import find_person
+from stature.gallery.people import find_person, id_of
 from stature.gallery.recognition import Recogniser
 from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
@@ -59,6 +59,7 @@ def _show(output: Output, answer: Answer) -> None:
         "method": found.method,
         "decision": found.decision,
         **person_fields(found.person),
+        "claimed_id": id_of(found.claimed),
         "reason": found.verdict.reason,
         "check_score": found.verdict.score,
         "check_threshold": found.verdict.threshold,

@@ -114,7 +114,11 @@ def watch(session: LiveSession) -> None:
 
 def _troubles(session: LiveSession) -> set[str]:
     status = session.source.status
-    troubles = {session.matchers.note, *(each.obstacle for each in session.sightings)}
+    obstacles = (each.obstacle for each in session.sightings if each.obstacle)
+    troubles = {
+        session.matchers.note,
+        *(f"cannot identify a body in view: {each}" for each in obstacles),
+    }
     if status.state is State.STALLED:
         troubles.add("the source has stalled: nothing is arriving")
     elif status.state is State.RECONNECTING:

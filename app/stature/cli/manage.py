@@ -46,7 +46,8 @@ def people(context: typer.Context, as_json: options.Json = False) -> None:
                     for each in profiles
                 ),
             )
-        output.note(f"{count_of(len(profiles), 'person')} in {context.obj}")
+        absent = "" if context.obj.exists() else ", which does not exist yet"
+        output.note(f"{count_of(len(profiles), 'person')} in {context.obj}{absent}")
 
 
 def check(context: typer.Context, as_json: options.Json = False) -> None:
@@ -93,7 +94,9 @@ def export(
 
 def erase(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(metavar="NAME...")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="NAME", help="Whom to erase.")
+    ] = None,
     ids: Annotated[
         list[int] | None,
         typer.Option("--id", metavar="N", help="Which of two people with one name; or alone."),

@@ -30,7 +30,7 @@ def _layout(name: str) -> Layout:
 
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.", readable=False)
+    list[Path], typer.Argument(metavar="PATH", help="Files, folders or zips.", readable=False)
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 Method = Annotated[

@@ -54,7 +54,7 @@ def split_by_recording(dataset: Dataset) -> Split:
         raise InsufficientDataError("there are no recordings to evaluate")
     if len(dataset.people) == 1:
         raise InsufficientDataError(
-            f"every recording is of {dataset.labels[dataset.people[0]]}, "
+            f"all these recordings are of {dataset.labels[dataset.people[0]]}, "
             "and an evaluation needs at least two people to tell apart"
         )
     copies: dict[int, dict[str, list[Walk]]] = defaultdict(lambda: defaultdict(list))

@@ -118,9 +118,10 @@ def advice(
     gallery: Gallery, person_id: int | None = None, progress: Progress = silent
 ) -> str | None:
     """What would make recognition surer: of one person, or else of everyone."""
-    for verifier in _verifiers(gallery, progress).values():
+    verifiers = _verifiers(gallery, progress)
+    for skeleton, verifier in verifiers.items():
         if person_id is None and (text := advise_on_gallery(verifier)):
-            return text
+            return text if len(verifiers) == 1 else f"For {skeleton.layout.title}: {text}"
         if (
             person_id
             and person_id in verifier.people

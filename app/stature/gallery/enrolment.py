@@ -200,7 +200,7 @@ def summarise(outcomes: Collection[Outcome]) -> str:
         f"of {count_of(len(people), 'person')}; "
         f"skipped {count_of(counts[Status.DUPLICATE], 'duplicate')}; "
         f"refused {counts[Status.REFUSED]:,}."
-    ) + f" {doubtful:,} may be misfiled." * bool(doubtful)
+    ) + f" Check {count_of(doubtful, 'recording')} that may be misfiled." * bool(doubtful)
 
 
 def _existing_person(session: Session, enrollee: Enrollee) -> Person | None:

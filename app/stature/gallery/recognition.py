@@ -85,7 +85,7 @@ class Recogniser:
         if enrolled is None:
             others = " and ".join(each.layout.title for each in self._enrolled.values())
             raise StatureError(
-                f"its skeleton is {skeleton.layout.title}, but the gallery holds only {others}. "
+                f"the skeleton is {skeleton.layout.title}, but the gallery holds only {others}. "
                 "Sensors place joints differently, so enrol people with this one first"
             )
         with self.gallery.reading() as session:

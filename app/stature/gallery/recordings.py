@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import insert, select, update
+from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from stature.arrays import Arrays
@@ -148,8 +148,9 @@ def move_recording(gallery: Gallery, recording_id: int, person_id: int) -> None:
 
 
 def enrolled_skeletons(session: Session) -> dict[str, Skeleton]:
-    """For each layout in the gallery, by name, the joints that all its recordings have."""
-    query = select(RecordingRow.layout, RecordingRow.joints).where(IS_ENROLLED).distinct()
+    """By layout's name, the joints that its recordings share; the commonest layout first."""
+    query = select(RecordingRow.layout, RecordingRow.joints).where(IS_ENROLLED)
+    query = query.group_by(RecordingRow.layout, RecordingRow.joints).order_by(func.count().desc())
     shared: dict[str, Skeleton] = {}
     for layout, joints in session.execute(query):
         skeleton = decode_skeleton(layout, joints)

@@ -10,7 +10,7 @@ from stature.live.matchers import MatcherSupply
 from stature.live.session import LiveSession, Sighting
 from stature.live.take import Take
 from stature.log import explain_error
-from stature.sensors import State, open_source
+from stature.sensors import Simulator, State, open_source
 from stature.words import count_of
 
 _TICK_MILLISECONDS = 8
@@ -80,6 +80,23 @@ class LiveLink(QObject):
         if self.session:
             self.session.take = take
 
+    def hold_simulated(self, track: int | None) -> bool:
+        """Have a simulated person stay and walk alone, as a real one would be asked to.
+
+        Without a track in view, that is the stranger. False if the source is not the simulator.
+        """
+        simulator = self.session and self.session.source.source
+        if not isinstance(simulator, Simulator):
+            return False
+        body = next((each.body for each in self.sightings if each.track == track), None)
+        walker = simulator.walker_of(body.id) if body else simulator.strangers[0]
+        self.start(f"simulator:{walker.number}")
+        return True
+
+    def release_simulated(self) -> None:
+        if self.session and self.spec.startswith("simulator:"):
+            self.start("simulator")
+
     def follow_gallery(self) -> None:
         if self.session:
             self.session.matchers.refresh()
@@ -118,6 +135,8 @@ class LiveLink(QObject):
             and f"{count_of(len(source.skipped), 'file')} skipped, such as {source.skipped[0]}"
         )
         unlogged = error and f"Visits are not being logged: {error}"
+        if source.status.state is State.CONNECTING and self.spec.startswith("osc:"):
+            return f"Waiting for a bridge. To test, run: stature send FILE --to {self.spec}"
         return str(source.status.reason or unlogged or self.session.matchers.note or skipped or "")
 
     def _run(self, session: LiveSession, before: list[threading.Thread]) -> None:

@@ -48,6 +48,10 @@ class Pages(QStackedWidget):
         page: Page = getattr(self, self.current_name.lower())
         return page
 
+    def hasHeightForWidth(self) -> bool:
+        """Pages scroll only on a screen below their least size, not below their ideal one."""
+        return False
+
     def show_page(self, name: str) -> None:
         self.current_name = name
         self.setCurrentWidget(self.current)

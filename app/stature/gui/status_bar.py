@@ -64,7 +64,7 @@ class StatusBar(QStatusBar):
     def _show_source(self) -> None:
         live = self._workspace.live
         words, tone = live.status
-        title = shorten(live.session.source.title, 28) if live.session else "Source"
+        title = shorten(live.session.source.title, 44) if live.session else "Source"
         self.source.say(
             f"{title}: {words.lower()}" if words else "No source", "" if tone == "good" else tone
         )

@@ -1,10 +1,9 @@
 """The main window: a sidebar, the page on show, a menu and a status bar."""
 
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -12,20 +11,18 @@ from stature.errors import StatureError
 from stature.gallery import Gallery, open_gallery
 from stature.gallery.backups import restore
 from stature.gui.gallery_menu import GalleryMenu, remember_gallery
+from stature.gui.help_menu import HelpMenu
 from stature.gui.jobs import Job
 from stature.gui.pages import Pages
 from stature.gui.sidebar import Sidebar
 from stature.gui.status_bar import StatusBar
 from stature.gui.theme import THEME
-from stature.gui.widgets.dialogs import Notice, confirm_loss
-from stature.gui.widgets.layouts import panel, row
+from stature.gui.widgets.dialogs import Notice, ask
+from stature.gui.widgets.layouts import column, panel, row, scrolling
 from stature.gui.workspace import Workspace
 from stature.progress import Progress
 
-_ABOUT = (
-    "Enrols people from Kinect skeleton recordings and recognises them. "
-    "Nothing that it stores leaves this computer."
-)
+_FRAME = QMargins(0, 32, 0, 0)
 
 
 class MainWindow(QMainWindow):
@@ -33,7 +30,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         THEME.dress(self.menuBar())
-        self.resize(1280, 760)
+        self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize().shrunkBy(_FRAME)))
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
@@ -75,13 +72,14 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.setWindowTitle(f"{workspace.gallery.path.stem} – Stature")
         self.sidebar, self.pages, self.status = Sidebar(), Pages(workspace), StatusBar(workspace)
-        self.setCentralWidget(panel(row(self.sidebar, (self.pages, 1), spacing=0)))
+        self.setCentralWidget(
+            panel(row(self.sidebar, (scrolling(column(self.pages), sideways=True), 1), spacing=0))
+        )
         self.setStatusBar(self.status)
         self.menu = GalleryMenu(self, workspace)
         self.menuBar().clear()
         self.menuBar().addMenu(self.menu)
-        about = partial(Notice, self, _ABOUT, f"Stature {version('stature')}")
-        self.menuBar().addMenu("&Help").addAction("&About Stature", about)
+        self.menuBar().addMenu(HelpMenu(self.menuBar(), workspace.gallery.path))
 
         for part in (self.sidebar, self.status, self.menu):
             THEME.dress(part)
@@ -139,7 +137,10 @@ class MainWindow(QMainWindow):
     def _may_interrupt(self) -> bool:
         busy = [job.title for job in self.workspace.jobs.running if job.title and not job.abandoned]
         text = "It will be stopped. Whatever it has finished is kept."
-        return not busy or confirm_loss(self, f"{busy[0]} is still under way", text, "Stop it")
+        title = f"{busy[0]} is still under way" if busy else ""
+        return (
+            not busy or ask(self, title, text, ["Stop it and go on"], "danger", "Keep working") == 0
+        )
 
     def _show_person(self, person_id: int, recording_id: int | None) -> None:
         self.show_page("People")

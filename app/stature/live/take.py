@@ -21,29 +21,31 @@ _KEEP_EVERY_SECONDS = 1.0
 _SECONDS_TO_COMPARE = 0.7
 _LARGEST_SIZE_CHANGE = 0.04
 _LONGEST_ABSENCE_SECONDS = 3.0
-_LONGEST_PAUSE_SECONDS = 1.0
+LONGEST_PAUSE_SECONDS = 1.0
 
 
 class Take:
     """Follows one track, assesses it as it grows, and keeps it in the gallery every second.
 
     When the track ends, as it does if the sensor drops or the person walks out of view, the take
-    waits. It goes on with a body of the same size that appears alone within moments, or
-    with one that is picked.
+    waits. It goes on with a body of the same size that is picked, or that appears alone within
+    moments.
     """
 
     def __init__(self, gallery: Gallery, enrollee: Enrollee, track_id: int) -> None:
         self.enrollee = enrollee
         self.track_id = track_id
-        """The track being recorded. Set it to go on with another."""
+        """The track being recorded."""
+        self.picked: int | None = None
+        """A track that the operator says is the same person, to go on with."""
         self.coverage = Coverage()
-        self.is_waiting = False
         self.problem: StatureError | None = None
         self._gallery = gallery
         self._footage: Footage | None = None
         self._bystanders: set[int] = set()
         self._clock = self._last_time = self._assessed = self._kept = 0.0
         self._kept_id: int | None = None
+        self._recorded_track: int | None = None
         self._writer = ThreadPoolExecutor(1, "take")
         self._lock = threading.Lock()
         self._finished = False
@@ -58,7 +60,6 @@ class Take:
             if self._finished or self.is_full:
                 return
             track = self._find(tracks)
-            self.is_waiting = track is None
             if track and track.last_seen == time:
                 self._record(time, track)
 
@@ -90,14 +91,22 @@ class Take:
         followed = next((each for each in comparable if each.id == self.track_id), None)
         if followed:
             self._bystanders = {each.id for each in tracks} - {followed.id}
-        elif len(tracks) == len(comparable) == 1 and self._could_be_them(tracks[0]):
-            followed, self.track_id = tracks[0], tracks[0].id
-        return followed
+            return followed
+        for track in comparable:
+            returned = len(tracks) == 1 and self._came_straight_back(track)
+            if (returned or track.id == self.picked) and self._is_their_size(track):
+                self.track_id = track.id
+                return track
+        return None
 
-    def _could_be_them(self, track: Track) -> bool:
-        if not self._footage or track.id in self._bystanders or track.seconds < _SECONDS_TO_COMPARE:
-            return False
-        if not 0 <= track.first_seen - self._last_time <= _LONGEST_ABSENCE_SECONDS:
+    def _came_straight_back(self, track: Track) -> bool:
+        absence = track.first_seen - self._last_time
+        return track.id not in self._bystanders and 0 <= absence <= _LONGEST_ABSENCE_SECONDS
+
+    def _is_their_size(self, track: Track) -> bool:
+        if not self._footage:
+            return track.id == self.picked
+        if track.seconds < _SECONDS_TO_COMPARE:
             return False
         try:
             change = (
@@ -112,9 +121,11 @@ class Take:
     def _record(self, time: float, track: Track) -> None:
         if self._footage is None:
             self._footage = Footage(track.footage.layout, _MOST_FRAMES)
-        # The take has a clock of its own: pauses are cut short, and a new source starts from zero.
+        # The take has a clock of its own: every break counts as one pause, however long.
         elapsed = time - self._last_time
-        self._clock += elapsed if 0 < elapsed < _LONGEST_PAUSE_SECONDS else _LONGEST_PAUSE_SECONDS
+        continues = track.id == self._recorded_track and 0 < elapsed < LONGEST_PAUSE_SECONDS
+        self._clock += elapsed if continues else LONGEST_PAUSE_SECONDS
+        self._recorded_track = track.id
         self._last_time = time
         self._footage.add(
             self._clock, track.body, track.crop if self.enrollee.keeps_faces else None

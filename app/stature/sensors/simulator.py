@@ -8,7 +8,8 @@ import numpy as np
 
 from stature.arrays import Floats, Mask
 from stature.sensors.frames import Body, Frame, bodies_of
-from stature.sensors.source import Frames, Player
+from stature.sensors.replay import Replay
+from stature.sensors.source import Frames, Player, Source
 from stature.skeleton import KINECT_V2, Joint, Layout, Recording
 from stature.skeleton.recording import USUAL_FRAME_RATE
 from stature.skeleton.simulation import Route, Walker
@@ -23,6 +24,7 @@ ENROLMENT_TAKES = (1, 2, 3, 4)
 NEAREST, FARTHEST, HALF_VIEW = 1.9, 4.5, np.radians(35)
 PERSONAL_SPACE = 0.7
 """The fewest metres between two people's spines."""
+_LAPS_TAKE, _LAPS_SECONDS = 0, 120.0
 _MOST_IN_VIEW = 3
 _VISITS_PER_DIRECTION = 6
 _SHORTEST_VISIT = 6.0
@@ -109,6 +111,12 @@ class Simulator(Player):
             yield visit
             others = [other for other in (*others, visit) if other.stop > start]
             earliest = start + round(rng.uniform(*_SECONDS_BETWEEN_ARRIVALS) * USUAL_FRAME_RATE)
+
+
+def walking_laps(walker: Walker, *, paced: bool = True) -> Source:
+    """One person who stays in view, as someone being enrolled does."""
+    laps = walker.walk(_LAPS_TAKE, seconds=_LAPS_SECONDS)
+    return Replay([laps], title="Simulator", simulated=True, paced=paced, loop=True)
 
 
 def _is_clear(walker: Walker, start: int, floor: Floats, earlier: list[_Visit]) -> bool:

@@ -74,5 +74,5 @@ def describe_recording(recording: Recording) -> str:
         f"{recording.seconds:.1f} s at {recording.frame_rate:.0f} Hz",
     ]
     if len(recording) and not recording.skeleton.missing(ESSENTIAL_JOINTS):
-        facts.append(f"about {estimate_height(recording):.2f} m tall")
+        facts.append(f"about {estimate_height(recording):.2f} m from sole to crown")
     return ", ".join(filter(None, [*facts, describe_dropped(recording.dropped)]))

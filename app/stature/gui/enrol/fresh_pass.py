@@ -13,6 +13,7 @@ from stature.gui.widgets.layouts import STRETCH, column
 from stature.gui.widgets.live_stage import LiveStage
 from stature.gui.widgets.text import paragraph
 from stature.gui.workspace import Workspace
+from stature.words import shorten
 
 _PATIENCE_SECONDS = 10.0
 
@@ -53,7 +54,7 @@ class FreshPass(QWidget):
         self._stale_tracks = {each.track for each in self._live.sightings}
         if self._live.session:
             self._live.session.start_afresh()
-        self.heading.say(f"{person.label} is saved")
+        self.heading.say(f"{shorten(person.label, 24)} is saved")
         self.text.say("Ask them to walk once more, to check that they are recognised.")
         self.advice.hide()
         self._stage.announce("Walk once more")
@@ -69,9 +70,14 @@ class FreshPass(QWidget):
         )
         if named:
             self.is_recognised = True
-            self.heading.say(f"{self._person.label} is recognised", "good")
-            self.text.say(f"It took {named.seconds:.1f} s of a new walk.")
+            self.heading.say(f"{shorten(self._person.label, 24)} is recognised", "good")
+            if self._live.spec.startswith("replay:"):
+                self.text.say(
+                    "This is a replay, which may be showing the very walk that was saved."
+                )
+            else:
+                self.text.say(f"It took {named.seconds:.1f} s of a new walk.")
             self._stage.announce("Recognised", "good")
         elif any(each.seconds > _PATIENCE_SECONDS and not each.person for each in fresh):
-            self.heading.say(f"{self._person.label} is not recognised yet", "caution")
+            self.heading.say(f"{shorten(self._person.label, 24)} is not recognised yet", "caution")
             self.text.say("They are saved. Let them keep walking, or record another walk to help.")

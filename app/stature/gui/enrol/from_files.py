@@ -150,7 +150,11 @@ class FileEnrolment(QWidget):
                 with suppress(FileError):
                     entry.enrollee = Submission(entry.file, enrollee, pattern).named_enrollee()
         count = len(self._ready())
-        self.enrol_button.setText(f"Enrol {count_of(count, 'file')}" if count else "Enrol")
+        files = count_of(count, "file")
+        retrying = all(entry.outcome for entry in self._ready())
+        self.enrol_button.setText(
+            (f"Try {files} again" if retrying else f"Enrol {files}") if count else "Enrol"
+        )
         self.enrol_button.setEnabled(count > 0 and not self._busy)
         self.table.repaint_rows()
 
@@ -176,7 +180,10 @@ class FileEnrolment(QWidget):
 
         def show(playback: Playback) -> None:
             self.player.load(playback)
-            self.facts.say(describe_recording(playback.recording))
+            verdict = sentence(entry.state) if entry.tone in ("bad", "caution") else ""
+            self.facts.say(
+                verdict or describe_recording(playback.recording), entry.tone if verdict else ""
+            )
 
         def explain(error: StatureError) -> None:
             self.player.load()

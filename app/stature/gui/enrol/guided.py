@@ -77,7 +77,6 @@ class GuidedEnrolment(QWidget):
     def _show_step(self, step: QWidget) -> None:
         self.steps.setCurrentWidget(step)
         self._views.setCurrentWidget(self.review.viewer if step is self.review else self._live_view)
-        self.stage.shows_names = step is not self.recorder
         self.stage.announce("")
 
     def _show_readiness(self) -> None:
@@ -105,7 +104,9 @@ class GuidedEnrolment(QWidget):
 
     def _record(self, enrollee: Enrollee) -> None:
         self._enrollee = enrollee
-        if enrollee.keeps_faces and self._live.session and not self._live.has_faces:
+        if self._live.hold_simulated(self.stage.selected):
+            self.stage.selected = None
+        elif enrollee.keeps_faces and self._live.session and not self._live.has_faces:
             self._live.start(self._live.spec, faces=True)
             self.stage.selected = None
         self._show_step(self.recorder)
@@ -132,6 +133,7 @@ class GuidedEnrolment(QWidget):
         self.fresh_pass.begin(outcome.person)
 
     def _back_to_naming(self, reason: str = "") -> None:
+        self._live.release_simulated()
         self.stage.selected = None
         self._show_step(self._naming)
         self.stage.announce(reason, "bad")

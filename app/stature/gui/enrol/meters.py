@@ -40,7 +40,10 @@ class CoverageMeters(QWidget):
             "The sensor measures a body differently from each side.",
         )
         self._chips = {each: label(each.capitalize(), "chip") for each in Direction}
-        chips = row(*self._chips.values(), STRETCH, spacing=3)
+        toward, left, away, right = self._chips.values()
+        chips = column(
+            row((toward, 1), (away, 1), spacing=4), row((left, 1), (right, 1), spacing=4), spacing=4
+        )
         self.setLayout(column(self.seconds, self.steps, self.directions, chips, spacing=10))
         self.show_coverage(Coverage())
 
@@ -50,4 +53,4 @@ class CoverageMeters(QWidget):
         self.directions.show_amount(len(coverage.directions))
         for direction, chip in self._chips.items():
             covered = direction in coverage.directions
-            chip.say(f"{'✓' * covered}{direction.capitalize()}", "good" if covered else "")
+            chip.say(f"{'✓ ' * covered}{direction.capitalize()}", "good" if covered else "")

@@ -83,12 +83,12 @@ class Recorder(QWidget):
         if coverage.is_enough or take.is_full:
             self._finish()
         elif not any(each.track == take.track_id for each in self._live.sightings):
-            lost = (
-                "Lost them: click them to go on"
-                if self._live.sightings
-                else "Waiting for them to come back"
-            )
-            self._stage.announce(lost, "caution")
+            in_view = [each.track for each in self._live.sightings]
+            if take.picked in in_view:
+                self._stage.announce("That body is not their size", "caution")
+            else:
+                lost = "Lost them: click them to go on" if in_view else "Waiting for them"
+                self._stage.announce(lost, "caution")
         else:
             self._stage.announce(coverage.advice, "caution" if coverage.advice.is_problem else "")
 
@@ -101,9 +101,10 @@ class Recorder(QWidget):
             self._stage.announce("Click the person to record" if in_view else "Step into view")
 
     def _go_on_with(self, track: int) -> None:
-        """A click may resume a take, but a stray one must not switch it to someone else."""
-        if self.take and not any(each.track == self.take.track_id for each in self._live.sightings):
-            self.take.track_id = track
+        """A click may resume a take, but not with a body that is known to be someone else."""
+        named = {each.track: each.person for each in self._live.sightings}.get(track)
+        if self.take and (named is None or named.id == self.take.enrollee.id):
+            self.take.picked = track
 
     def _release(self) -> Take | None:
         take, self.take, self._enrollee = self.take, None, None

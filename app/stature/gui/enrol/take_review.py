@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -20,6 +21,7 @@ from stature.gui.widgets.player import Player
 from stature.gui.widgets.text import ShrinkingLabel, label, paragraph
 from stature.gui.workspace import Workspace
 from stature.live.coaching import assess
+from stature.live.take import LONGEST_PAUSE_SECONDS
 from stature.reports.stage import Playback
 from stature.skeleton.quality import enrolment_obstacle
 from stature.words import sentence
@@ -49,7 +51,10 @@ class TakeReview(QWidget):
             QSlider(Qt.Orientation.Horizontal),
             QSlider(Qt.Orientation.Horizontal),
         )
-        trimming = form([(label("Start at"), self.first), (label("End at"), self.last)])
+        self._ends = {self.first: label(), self.last: label()}
+        for text in self._ends.values():
+            text.setFixedWidth(text.fontMetrics().horizontalAdvance("Start at 00.0 s "))
+        trimming = form((text, slider) for slider, text in self._ends.items())
         self.viewer = panel(column((self.player, 1), trimming))
         self.save_button = Button("Save", self._check, role="primary", key="Ctrl+Return")
         self.retake_button = Button("Retake", self._retake, icon="refresh")
@@ -99,10 +104,15 @@ class TakeReview(QWidget):
         recording = self.take.recording
         coverage, obstacle = assess(recording), enrolment_obstacle(recording)
         self.player.load(Playback(recording))
+        assert self._take is not None
+        for verb, (slider, text) in zip(("Start", "End"), self._ends.items(), strict=True):
+            text.setText(f"{verb} at {self._take.recording.times[slider.value()]:.1f} s")
         self.meters.show_coverage(coverage)
         self.save_button.setEnabled(obstacle is None)
+        joined = bool(np.diff(recording.times).max(initial=0) >= LONGEST_PAUSE_SECONDS - 1e-6)
         remarks = [
             "This take was recovered after an interruption." * self._recovered,
+            "It was interrupted, so check that it shows one person throughout." * joined,
             "Trim away anything that is not their usual walk.",
             "A fuller take would make them easier to recognise." * (not coverage.is_enough),
         ]

@@ -1,6 +1,6 @@
 """The stage alone, large enough to read from across a room."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +8,7 @@ from stature.gui.live_link import LiveLink
 from stature.gui.theme import THEME
 from stature.gui.widgets.live_stage import LiveStage
 
+_HINT_MILLISECONDS = 2500
 _TAG_SHARE = 1 / 20
 """Of the screen's height."""
 
@@ -30,6 +31,8 @@ class AudienceWindow(LiveStage):
         self.setScreen(screen)
         self.setGeometry(screen.availableGeometry().adjusted(80, 80, -80, -80))
         self.showFullScreen()
+        self.announce("Esc leaves this view")
+        QTimer.singleShot(_HINT_MILLISECONDS, self, lambda: self.announce(""))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.painter.tag_pixels = max(round(self.height() * _TAG_SHARE), 15)

@@ -1,5 +1,6 @@
 """Identifying the people in files."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -77,7 +78,10 @@ class FileIdentification(QWidget):
             )
         )
         self._more.hide()
-        self.setLayout(column(row(self.claim, self._more, STRETCH), (self._body, 1), spacing=10))
+        self._totals = label(role="muted")
+        self.setLayout(
+            column(row(self.claim, self._more, STRETCH, self._totals), (self._body, 1), spacing=10)
+        )
 
         self.replies.current_changed.connect(self._show_current)
         self.player.moved.connect(self._move_cursor)
@@ -139,6 +143,7 @@ class FileIdentification(QWidget):
         self._more.setVisible(bool(replies))
         self.replies.setVisible(len(replies) > 1)
         self.replies.show_items(replies)
+        self._totals.say(_count(replies) if len(replies) > 1 else "")
         unsettled = {each.path for each in replies if isinstance(each, AmbiguousFileError)}
         if unsettled:
             file = next(each for each in find_files(self._paths) if each.path in unsettled)
@@ -156,7 +161,7 @@ class FileIdentification(QWidget):
             self.verdict.show_verdict(found, describe_dropped(recording.dropped))
             self.candidates.show_candidates(found, found.person)
             self.evidence.draw(
-                lambda canvas: draw_scores_over_time(canvas, found.candidates, recording.seconds)
+                lambda canvas: draw_scores_over_time(canvas, found, recording.seconds)
             )
         else:
             self.player.load()
@@ -168,6 +173,15 @@ class FileIdentification(QWidget):
     def _move_cursor(self, seconds: float) -> None:
         timed = any(each.windows is not None for each in self.candidates.candidates)
         self.evidence.move_cursor(seconds if timed else None)
+
+
+def _count(replies: Sequence[Reply]) -> str:
+    kinds = Counter(
+        each.identification.decision if isinstance(each, Answer) else "unusable" for each in replies
+    )
+    return ", ".join(
+        f"{count:,} {'named' if kind == 'match' else kind}" for kind, count in kinds.items()
+    )
 
 
 def _path_of(reply: Reply) -> str:

@@ -29,6 +29,8 @@ from stature.words import sentence
 
 Outcome = Result | Failure
 
+_QUICK_RECORDINGS = 100
+_UNDER_WAY = ("Comparing…", "The status bar shows how far it is, and can cancel it.")
 _INVITATION = (
     "Compare methods on this gallery",
     "Each recording is held out in turn and identified from the others, so nothing is tested "
@@ -42,8 +44,13 @@ class ComparisonView(QWidget):
         self._workspace = workspace
         self._statuses: Mapping[str, Sequence[ModelStatus]] = {}
         self.study: Study | None = None
+        self._is_fresh = True
         self.methods = {
-            name: check_box(name, identifier.summary, checked=name in (DEFAULT_METHOD, "knn"))
+            name: check_box(
+                name,
+                f"{identifier.title}. {identifier.summary}",
+                checked=name in (DEFAULT_METHOD, "knn"),
+            )
             for name, identifier in METHODS.items()
         }
         self.layouts = Picker[Layout](tip="Recordings from different sensors are never compared")
@@ -86,6 +93,7 @@ class ComparisonView(QWidget):
         self.layouts.setVisible(len(layouts) > 1)
 
     def _compare(self) -> None:
+        self._is_fresh = False
         chosen = [
             self._statuses[name][0].recipe for name, box in self.methods.items() if box.isChecked()
         ]
@@ -93,6 +101,7 @@ class ComparisonView(QWidget):
             self._invite("No method is ticked", "Tick at least one above.")
             return
         self.compare_button.setEnabled(False)
+        self._invite(*_UNDER_WAY)
         identifiers = [recipe.identifier for recipe in chosen]
         self._workspace.jobs.start(
             Job(
@@ -105,9 +114,23 @@ class ComparisonView(QWidget):
                 failed=lambda error: self._invite(
                     "These recordings cannot be compared", sentence(error)
                 ),
-                ended=lambda: self.compare_button.setEnabled(True),
+                ended=self._end,
             )
         )
+
+    def compare_if_quick(self) -> None:
+        """A small gallery's first comparison takes a moment, so nobody need ask for it."""
+        if (
+            self._is_fresh
+            and self.layouts.count()
+            and self._workspace.overview.recordings <= _QUICK_RECORDINGS
+        ):
+            self._compare()
+
+    def _end(self) -> None:
+        self.compare_button.setEnabled(True)
+        if self.study is None and self.invitation.title.text() == _UNDER_WAY[0]:
+            self._invite(*_INVITATION)
 
     def _discard(self) -> None:
         """Figures for a gallery that has changed would mislead, and may name erased people."""

@@ -48,7 +48,11 @@ class MethodPanel(QWidget):
         }
         self.learned = PlotView("Links that repeat what the others say get less weight.")
         self._plots = stack(self.learned, panel(column(*self.curves.values(), spacing=0)))
-        self.learned.say("Networks show their loss and accuracy here while they train.")
+        self.learned.say(
+            "It refits itself when the gallery changes, so Train is only for new settings."
+            if not recipe.identifier.slow
+            else "Training takes a while. A network shows its loss and accuracy here."
+        )
 
         settings = panel(
             column(

@@ -56,6 +56,8 @@ class ModelsPage(Page):
 
     def _show_view(self) -> None:
         self._body.setCurrentIndex(self.view.index if self.workspace.overview.recordings else 2)
+        if self._body.currentWidget() is self.comparison:
+            self.comparison.compare_if_quick()
 
     def _show(self, statuses: dict[str, list[ModelStatus]]) -> None:
         self._statuses = statuses

@@ -35,7 +35,7 @@ def choose_finding(parent: QWidget, findings: Sequence[Finding]) -> Finding | No
             Column("Finding", lambda each: sentence(each.reason)),
         ]
     )
-    advice = "The most suspect come first. Their menus move or delete a recording, or merge people."
+    advice = "The most suspect come first. Show one to watch it, and to move, delete or merge."
     dialog.lay_out([paragraph(advice), (table, 1)], ["Show"], cancel="Close")
     dialog.resize(700, 440)
     table.doubleClicked.connect(dialog.buttons[0].click)

@@ -10,7 +10,7 @@ from stature.gallery.answers import Identification
 from stature.gallery.explanation import Explanation, explain_result
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import short_source
-from stature.gallery.results import Result
+from stature.gallery.results import UNKNOWN_CLIP_DAYS, Result
 from stature.gallery.reviewing import load_probe
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
@@ -25,6 +25,10 @@ from stature.reports.plots.evidence import draw_method_evidence
 from stature.reports.stage import Playback
 
 _LIMB_HINT = "The probe less its best match. Hover over a limb."
+_NO_CLIP = (
+    f"Clips of unknown people expire after {UNKNOWN_CLIP_DAYS} days. "
+    "Live ones are kept only if the Gallery menu says so."
+)
 _Loaded = tuple[Explanation, list[Playback | None]]
 
 
@@ -68,6 +72,10 @@ class ResultInspector(QWidget):
         if self.explanation and self.explanation.result.id == result.id:
             return
         self.explanation = None
+        self.player.load()
+        for stage in self.player.stages:
+            stage.caption.clear()
+        self.limbs.say("")
         gallery = self._workspace.gallery
 
         def load(_: Progress) -> _Loaded:
@@ -108,7 +116,7 @@ class ResultInspector(QWidget):
         self.verdict.show_verdict(found)
         self.method.say(found.method)
         self.candidates.show_candidates(found, found.person)
-        self.evidence.draw(partial(draw_method_evidence, candidates=found.candidates))
+        self.evidence.draw(partial(draw_method_evidence, found=found))
         self.figures.setText("  ·  ".join(f"{name} {text}" for name, text in found.figures.items()))
 
     def _show_explanation(self, loaded: _Loaded) -> None:
@@ -128,7 +136,8 @@ class ResultInspector(QWidget):
         if match:
             self.limbs.draw(partial(draw_limb_differences, metres=match.limb_differences))
         else:
-            self.limbs.say("There is nothing to compare.")
+            self.limbs.say("There is nothing to compare." if self.explanation.probe else _NO_CLIP)
+        self._limb_name.setVisible(match is not None)
 
     def _light_limb(self, point: tuple[float, float] | None) -> None:
         limb = -1 if point is None else round(point[0])

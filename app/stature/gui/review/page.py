@@ -36,7 +36,7 @@ from stature.gui.widgets.dialogs import (
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
 from stature.gui.widgets.person_dialog import choose_person
-from stature.gui.widgets.text import label
+from stature.gui.widgets.text import ShrinkingLabel, label
 from stature.gui.workspace import Workspace
 from stature.identifiers import METHODS
 from stature.progress import Progress
@@ -44,6 +44,7 @@ from stature.reports.html.result import result_report
 from stature.words import count_of
 
 _CANDIDATE_KEYS = 5
+_KEY_HINTS = "C confirm  ·  1–5 candidate  ·  E correct  ·  S stranger  ·  U undo"
 
 
 class ReviewPage(Page):
@@ -73,7 +74,9 @@ class ReviewPage(Page):
         self.add_button = Button(
             "Add to a person…", self._add_probe, tip="Enrol this probe", key="A"
         )
-        rerun = menu_button("Rerun with…", {name: partial(self._rerun, name) for name in METHODS})
+        self.rerun_button = menu_button(
+            "Rerun with…", {name: partial(self._rerun, name) for name in METHODS}
+        )
         self.more_button = menu_button(
             "",
             {
@@ -90,14 +93,15 @@ class ReviewPage(Page):
             self.stranger_button,
             STRETCH,
             self.add_button,
-            rerun,
+            self.rerun_button,
             self.more_button,
         )
 
-        self.table.setFixedWidth(350)
+        self.table.setMinimumWidth(400)
+        keys = ShrinkingLabel(_KEY_HINTS, "muted")
         detail = column((self.inspector, 1), actions)
         self._listing = stack(
-            panel(row(column((self.table, 1), self.count), (detail, 1), spacing=14)),
+            panel(row((column((self.table, 1), keys), 2), (detail, 3), spacing=14)),
             EmptyState(
                 "filter-outline", "No result passes these filters", "Widen them to see more."
             ),
@@ -113,7 +117,7 @@ class ReviewPage(Page):
         self._export_button = Button(
             "Export CSV…", self._export, tip="The results that pass the filters"
         )
-        self.lay_out("Review", self._body, STRETCH, self.accuracy, self._export_button)
+        self.lay_out("Review", self._body, self.count, STRETCH, self.accuracy, self._export_button)
 
         for rank in range(_CANDIDATE_KEYS):
             QShortcut(QKeySequence(str(rank + 1)), self, partial(self._settle_on_candidate, rank))
@@ -156,7 +160,8 @@ class ReviewPage(Page):
     def _show_current(self) -> None:
         if result := self.table.current:
             self.inspector.show_result(result)
-            self.add_button.setEnabled(result.probe_id is not None)
+            for button in (self.add_button, self.rerun_button):
+                button.setEnabled(result.probe_id is not None)
             self.confirm_button.setEnabled(result.identification.is_confirmable)
 
     def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:

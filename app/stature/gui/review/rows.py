@@ -1,9 +1,11 @@
 """Results as table rows, fetched only as they scroll into view."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import overload
 
 from stature.gallery import Gallery
+from stature.gallery.recordings import short_source
 from stature.gallery.results import Result, Review, load_results
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import DECISION_TONES
@@ -48,12 +50,15 @@ def results_table() -> Table[Result]:
         [
             Column(
                 "When",
-                lambda each: f"{each.created_at.astimezone():%d %b %H:%M}",
-                letters=11,
+                _when,
+                letters=6,
                 tone=lambda _: "muted",
-                detail=lambda each: (
-                    f"{each.created_at.astimezone():%Y-%m-%d %H:%M:%S}\n{each.source}"
-                ),
+                detail=lambda each: f"{each.created_at.astimezone():%Y-%m-%d %H:%M:%S}",
+            ),
+            Column(
+                "Source",
+                lambda each: "Live" if each.live else short_source(each.source, 2),
+                detail=lambda each: f"{each.source}, with {each.identification.method}",
             ),
             Column(
                 "Answer",
@@ -63,9 +68,14 @@ def results_table() -> Table[Result]:
             Column(
                 "Review",
                 lambda each: "–" if each.review is Review.UNREVIEWED else each.review.capitalize(),
-                letters=9,
+                letters=8,
                 detail=lambda each: each.review_summary,
             ),
         ],
         several=True,
     )
+
+
+def _when(result: Result) -> str:
+    moment = result.created_at.astimezone()
+    return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%d %b}"

@@ -25,7 +25,8 @@ class CandidateBars(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setToolTip(
             tooltip(
-                "How the method shares its score among the enrolled people. Someone comes first "
+                "How well each enrolled person fits. With signature, each is scored alone, and 50% "
+                "is the usual bar for a name; other methods share 100% out. Someone comes first "
                 "even for a stranger, so a name is given only when the stranger check agrees."
             )
         )

@@ -63,10 +63,15 @@ class Dialog(QDialog):
 
 
 def ask(
-    parent: QWidget, title: str, text: str, choices: Sequence[str], role: str = "primary"
+    parent: QWidget,
+    title: str,
+    text: str,
+    choices: Sequence[str],
+    role: str = "primary",
+    cancel: str = "Cancel",
 ) -> int | None:
     dialog = Dialog(parent, title)
-    dialog.lay_out([paragraph(text, "")], choices, role=role)
+    dialog.lay_out([paragraph(text, "")], choices, role=role, cancel=cancel)
     return dialog.choice()
 
 

@@ -21,8 +21,7 @@ class LiveStage(StageView):
         self.selected: int | None = None
         self.explained: int | None = None
         """The track whose links show their weights, if the method has any."""
-        self.shows_names = True
-        self._live = live
+        self._live, self._plain = live, plain
         self._floor: float | None = None
         self.camera = Camera(yaw=0, pitch=11)
         live.ticked.connect(self._show_sightings)
@@ -33,8 +32,8 @@ class LiveStage(StageView):
         source = self._live.session.source if self._live.session else None
         if source is None:
             self._floor = None
-        title = "" if source is None else "Simulated people" if source.simulated else source.title
-        self.caption.setText(title)
+        title = "" if source is None or self._plain else source.title
+        self.caption.setText("Simulated people" if source and source.simulated else title)
 
     def _show_sightings(self) -> None:
         if self.isVisible():
@@ -45,7 +44,7 @@ class LiveStage(StageView):
         body = sighting.body
         located = np.flatnonzero(body.positions.any(axis=1))
         skeleton = sighting.layout.skeleton(sighting.layout.joints[index] for index in located)
-        tag = Tag(sighting.headline, sighting.decision) if self.shows_names else None
+        tag = Tag(sighting.headline, sighting.decision)
         selected = sighting.track == self.selected
         weighed = sighting.latest if sighting.track == self.explained else None
         return Figure(

@@ -1,5 +1,6 @@
 """Choosing, starting and stopping the live source."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -20,6 +21,7 @@ _SOURCES = {
     "Replay a folder…": _FOLDER,
     "Simulator": "simulator",
 }
+_USUAL_SOURCE = "kinect2" if sys.platform == "win32" else "simulator"
 _USUAL_ADDRESS = "127.0.0.1:12345"
 
 
@@ -31,7 +33,7 @@ class SourceBar(QWidget):
         self._workspace, self._live = workspace, workspace.live
         self._shown_spec = ""
         self.source = Picker(_SOURCES.items(), "Where the skeletons come from")
-        self.source.choose(str(QSettings().value("source")))
+        self.source.choose(str(QSettings().value("source", _USUAL_SOURCE)))
         self.address = QLineEdit(str(QSettings().value("osc_address", _USUAL_ADDRESS)))
         self.address.setFixedWidth(140)
         self.address.setToolTip(
@@ -42,7 +44,7 @@ class SourceBar(QWidget):
         )
         self.state = label(role="chip")
         self.setLayout(row(self.source, self.address, self.start_button, self.state, STRETCH))
-        self.source.picked.connect(self.start)
+        self.source.picked.connect(self._switch)
         self.address.returnPressed.connect(self.start)
         self._live.status_changed.connect(self._show_state)
         self._show_state()
@@ -54,6 +56,13 @@ class SourceBar(QWidget):
                 QSettings().setValue("source", self.source.value)
                 QSettings().setValue("osc_address", self.address.text())
             self._live.start(spec, faces=self._workspace.overview.uses_faces)
+
+    def _switch(self) -> None:
+        if self.source.value == _OSC:  # nothing listens until the address is settled
+            self._live.stop()
+            self.address.setFocus()
+        else:
+            self.start()
 
     def _spec(self) -> str | None:
         kind, start = self.source.value, self._workspace.samples

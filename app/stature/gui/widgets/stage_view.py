@@ -50,8 +50,8 @@ class StageView(QWidget):
         self.banner = label(role="banner")
         self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.banner.hide()
-        top = row(4, (self.caption, 1), *buttons, spacing=3)
-        self.setLayout(column(top, STRETCH, row(STRETCH, self.banner, STRETCH), 20, margins=8))
+        top = row(4, (self.caption, 1), 6, *buttons, spacing=3)
+        self.setLayout(column(top, row(STRETCH, self.banner, STRETCH), STRETCH, margins=8))
 
     def announce(self, text: str, tone: str = "") -> None:
         """Show a few words, large enough for the person in front of the sensor."""

@@ -61,6 +61,7 @@ def _add_strangers(report: Report, study: Study) -> None:
             partial(draw_trade_off, results=study.open_sets),
         )
     for label, result in study.open_sets.items():
+        report.paragraph(f"{label}:")
         report.plot("Check scores", partial(draw_score_histograms, result=result, label=label))
         report.plot(
             "Accuracy against seconds seen",

@@ -48,9 +48,7 @@ def result_report(explanation: Explanation) -> Report:
             "Limb differences", partial(draw_limb_differences, metres=match.limb_differences)
         )
     if found.candidates and found.candidates[0].evidence:
-        report.plot(
-            "The method's evidence", partial(draw_method_evidence, candidates=found.candidates)
-        )
+        report.plot("The method's evidence", partial(draw_method_evidence, found=found))
     return report
 
 

@@ -151,7 +151,7 @@ class Canvas(QWidget):
         """A line across the plot: dashed and labelled for a threshold, plain for a zero."""
         colour = self.colours.text if text else self.colours.faint
         pen = pg.mkPen(colour, style=_DASHES[bool(text)])
-        place = {"position": 0.92 if y is None else 0.02, "anchors": [(0, 1), (0, 1)]}
+        place = {"position": 0.92 if y is None else 0.8, "anchors": [(0, 1), (0, 1)]}
         line = pg.InfiniteLine(
             y if x is None else x,
             0 if x is None else 90,

@@ -1,23 +1,23 @@
 """How a decision came about."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from stature.gallery.answers import Candidate
+from stature.gallery.answers import Identification
 from stature.reports.plots.canvas import Canvas
 from stature.words import capitalised, shorten
 
 _CURVES = 3
 
 
-def draw_scores_over_time(canvas: Canvas, candidates: Sequence[Candidate], seconds: float) -> None:
+def draw_scores_over_time(canvas: Canvas, found: Identification, seconds: float) -> None:
     """The leading candidates' scores in each window; without windows, the method's figures."""
     windowed = [
-        (each.person, each.windows) for each in candidates[:_CURVES] if each.windows is not None
+        (each.person, each.windows)
+        for each in found.candidates[:_CURVES]
+        if each.windows is not None
     ]
     if not windowed:
-        draw_method_evidence(canvas, candidates, most=2)
+        draw_method_evidence(canvas, found, most=2)
         return
     canvas.describe("Score over time", "Seconds")
     for rank, (person, scores) in enumerate(windowed):
@@ -28,9 +28,9 @@ def draw_scores_over_time(canvas: Canvas, candidates: Sequence[Candidate], secon
     canvas.limit((0, seconds), (-0.06, 1.06))
 
 
-def draw_method_evidence(canvas: Canvas, candidates: Sequence[Candidate], most: int = 4) -> None:
+def draw_method_evidence(canvas: Canvas, found: Identification, most: int = 4) -> None:
     """The method's figures for the leading candidates. Shares stand beside the score they make."""
-    shown = candidates[:most]
+    shown = found.candidates[:most]
     if not shown or not shown[0].evidence:
         canvas.say("This method gives no figures beyond its scores.")
         return
@@ -43,4 +43,6 @@ def draw_method_evidence(canvas: Canvas, candidates: Sequence[Candidate], most: 
         x = np.arange(len(shown)) + (turn + 0.5) * width - 0.4
         title = capitalised(name.replace("_", " "))
         canvas.bars(canvas.colours.of_series(turn), title, x=x, height=heights, width=0.9 * width)
+    if "check_score" in figures and found.verdict.threshold is not None:
+        canvas.rule(y=found.verdict.threshold, text="Threshold")
     canvas.name_ticks("bottom", [shorten(each.person.label) for each in shown])

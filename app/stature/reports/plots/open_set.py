@@ -12,7 +12,7 @@ from stature.reports.plots.canvas import Canvas
 from stature.words import shorten
 
 _RAREST = 1e-3
-_SHARE_TICKS = {"0.1": -3, "1": -2, "10": -1, "100": 0}
+_SHARE_TICKS = {"≤0.1": -3, "1": -2, "10": -1, "100": 0}
 _BINS = 30
 
 
