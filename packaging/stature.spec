@@ -11,6 +11,8 @@ data = [
     *collect_data_files("stature_resources"),
     # Alembic runs the migrations from their files.
     *collect_data_files("stature_db", subdir="migrations", include_py_files=True, excludes=["**/*.pyc"]),
+    *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),
+    *copy_metadata("qtawesome"),
     *collect_data_files("cv2", includes=["data/haarcascade_frontalface_alt2.xml"]),
 ]
 # Reports state these versions.

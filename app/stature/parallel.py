@@ -20,7 +20,7 @@ T = TypeVar("T")
 _ITEMS_WORTH_A_WORKER = 100
 """Starting a process costs about as much as reading this many recordings."""
 _MOST_WORKERS = 6
-_ITEMS_AHEAD_PER_WORKER = 4
+_ITEMS_AHEAD_PER_WORKER = 12
 
 
 def in_parallel(

@@ -54,8 +54,9 @@ def measure_frames(recording: Recording) -> Floats:
     """The measures in each frame, shape (frames, 25): metres, and NaN where a joint is missing."""
     spans = np.full((len(recording), len(_SPANS)), np.nan)
     present, starts, ends = _span_columns(recording.skeleton.joints)
-    offsets = recording.positions[:, starts] - recording.positions[:, ends]
-    spans[:, present] = np.sqrt(np.einsum("fsk,fsk->fs", offsets, offsets))
+    joints = np.ascontiguousarray(recording.positions.transpose(1, 2, 0))
+    offsets = joints[starts] - joints[ends]
+    spans[:, present] = np.sqrt(np.einsum("skf,skf->fs", offsets, offsets))
 
     limbs, widths = spans[:, : len(LIMBS)], spans[:, len(LIMBS) :]
     upper = limbs[:, MIDLINE_LIMBS].sum(axis=1)

@@ -213,6 +213,8 @@ def _apply_consent(
     session: Session, person: Person, enrollee: Enrollee, recording: Recording, recording_id: int
 ) -> int:
     """Note what the person agreed to, and keep the faces that this allows. Returns how many."""
+    if not (enrollee.consented_on or enrollee.keeps_faces or recording.faces):
+        return 0
     row = person_row(session, person.id)
     row.consented_on = row.consented_on or enrollee.consented_on
     row.keeps_faces |= enrollee.keeps_faces

@@ -4,13 +4,20 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import and_, delete, func, select, update
+from sqlalchemy import and_, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from stature.errors import StatureError
 from stature.gallery.names import checked_name, fold_name, storable
 from stature.gallery.store import Gallery
 from stature_db.tables import CandidateRow, FaceRow, PersonRow, RecordingRow, ResultRow, Role
+
+# Built once, because enrolling asks them for every file.
+_IDS_AND_NAMES = select(PersonRow.id, PersonRow.name)
+_NAMED = _IDS_AND_NAMES.where(PersonRow.folded_name == bindparam("name"))
+_SHARING_A_NAME = _IDS_AND_NAMES.where(
+    PersonRow.folded_name.in_(select(PersonRow.folded_name).where(PersonRow.id == bindparam("id")))
+)
 
 
 @dataclass(frozen=True)
@@ -50,21 +57,25 @@ def people_by_id(session: Session) -> dict[int, Person]:
 
 
 def people_named(session: Session, name: str) -> list[Person]:
-    query = select(PersonRow.id, PersonRow.name).where(PersonRow.folded_name == fold_name(name))
-    rows = session.execute(query).all()
+    rows = session.connection().execute(_NAMED, {"name": fold_name(name)}).all()
     return [Person(key, stored, len(rows) > 1) for key, stored in rows]
 
 
-def person_row(session: Session, person_id: int) -> PersonRow:
-    row = session.get(PersonRow, person_id) if 0 < person_id < 2**63 else None
-    if row is None:
-        raise StatureError(f"nobody in this gallery has the id {person_id}")
-    return row
-
-
 def person_with_id(session: Session, person_id: int) -> Person:
-    namesakes = people_named(session, person_row(session, person_id).name)
-    return next(person for person in namesakes if person.id == person_id)
+    # SQLite refuses to look for a number beyond its own range.
+    rows = (
+        session.connection().execute(_SHARING_A_NAME, {"id": person_id}).all()
+        if 0 < person_id < 2**63
+        else []
+    )
+    for key, name in rows:
+        if key == person_id:
+            return Person(key, name, len(rows) > 1)
+    raise StatureError(f"nobody in this gallery has the id {person_id}")
+
+
+def person_row(session: Session, person_id: int) -> PersonRow:
+    return session.get_one(PersonRow, person_with_id(session, person_id).id)
 
 
 def only_person_named(session: Session, name: str) -> Person | None:

@@ -21,6 +21,7 @@ from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
 
 IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
 IS_TAKE = RecordingRow.role == Role.TAKE.value
+_INSERT_FACTS, _INSERT_MOTION = insert(RecordingRow), insert(MotionRow)
 
 
 class Member(NamedTuple):
@@ -84,11 +85,11 @@ def insert_recording(
         "expires_at": expires_at,
     }
     connection = session.connection()
-    recording_id = connection.execute(insert(RecordingRow), facts).lastrowid
+    recording_id = connection.execute(_INSERT_FACTS, facts).lastrowid
     arrays: Arrays = {"times": recording.times, "positions": recording.positions}
     if recording.confidence is not None:
         arrays["confidence"] = recording.confidence
-    connection.execute(insert(MotionRow), {"recording_id": recording_id, "arrays": arrays})
+    connection.execute(_INSERT_MOTION, {"recording_id": recording_id, "arrays": arrays})
     return recording_id
 
 

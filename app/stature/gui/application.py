@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -24,9 +25,11 @@ from stature.gui.theme import THEME
 from stature.gui.widgets.dialogs import Notice
 from stature.gui.window import MainWindow
 from stature.log import explain_error
+from stature.reports.plots import load_plotting
 from stature_resources import FOLDER
 
 _COLLECT_MILLISECONDS = 500
+_SETTLED_MILLISECONDS = 200
 
 
 def prepare_application() -> QApplication:
@@ -57,6 +60,7 @@ def open_main_window(gallery: Gallery, samples: Path | None = None) -> MainWindo
     collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
     collector.timeout.connect(_collect_garbage)
     collector.start()
+    QTimer.singleShot(_SETTLED_MILLISECONDS, window, threading.Thread(target=load_plotting).start)
     # Each call from Qt into Python waits this long for a busy job to yield.
     sys.setswitchinterval(0.001)
     return window

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from stature.gui.icons import icon
 from stature.reports.colours import DARK, LIGHT, Colours
 from stature_resources import FOLDER
 
@@ -70,8 +70,7 @@ class Theme(QObject):
     def icon(self, name: str, colour: str = "muted") -> QIcon:
         """A Material Design icon in one of the scheme's colours, by its field's name."""
         shade = "white" if colour == "white" else getattr(self.colours, colour)
-        icon: QIcon = qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled=self.colours.faint)
-        return icon
+        return icon(name, shade, self.colours.faint)
 
 
 class _Dresser(QObject):

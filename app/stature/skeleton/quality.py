@@ -13,6 +13,7 @@ ESSENTIAL_JOINTS = both_sides("shoulder", "hip", "knee", "ankle")
 SHORTEST_ENROLMENT_SECONDS = 1.0
 PLAUSIBLE_HEIGHT_METRES = (0.6, 2.6)
 
+_FRAMES_FOR_A_HEIGHT = 100
 _ANKLE_TO_SHOULDER_SHARE = 0.76
 """How much of a person's height lies between the ankles and the shoulders, on average."""
 
@@ -20,6 +21,7 @@ _ANKLE_TO_SHOULDER_SHARE = 0.76
 def estimate_height(recording: Recording) -> float:
     """A rough standing height in metres, from bone lengths, so posture does not matter."""
     recording.require(ESSENTIAL_JOINTS)
+    recording = recording.take(slice(None, None, 1 + len(recording) // _FRAMES_FOR_A_HEIGHT))
     trunk = (
         recording[Joint.SHOULDER_LEFT]
         + recording[Joint.SHOULDER_RIGHT]

@@ -30,17 +30,17 @@ application.exec()
 
 STATURE_WINDOW = """
 import os
-from PySide6 import QtCore
-from stature.gui.window import MainWindow
+from PySide6 import QtCore, QtWidgets
 from stature.cli import main
 
-def show(window):
-    super(MainWindow, window).show()
+def run(run_as_usual=QtWidgets.QApplication.exec):
+    [window] = [each for each in QtWidgets.QApplication.topLevelWidgets() if each.isVisible()]
     timer = QtCore.QTimer(window)
     timer.timeout.connect(lambda: window.workspace.jobs.running or window.grab() and os._exit(0))
     timer.start(1)
+    run_as_usual()
 
-MainWindow.show = show
+QtWidgets.QApplication.exec = run
 main()
 """
 

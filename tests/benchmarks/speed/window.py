@@ -74,7 +74,8 @@ def main(path, walks, scratch):
         write_csv(Walker.numbered(9999).walk(take, layout=files[0].read()[0].layout), file)
 
     watch.window = window = open_main_window(gallery)
-    watch.time("first paint", lambda: None)
+    opened = time.monotonic()
+    watch.time("the first second", lambda: None, lambda: time.monotonic() > opened + 1)
     watch.time("open the gallery", lambda: window.open_gallery(path))
     pages = window.pages
     for turn in ("first", "again"):

@@ -1,6 +1,8 @@
 """What a gallery's own signatures say is wrong with it, and what would improve it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from stature.identifiers.signature.space import likeness
 from stature.progress import Progress, counted, silent
 from stature.words import count_of
 
-_FOLDS = 5
+_FOLDS = 4
+_FITS_AT_ONCE = 2
 _AMPLE_WALKS = 3
 _AMPLE_SECONDS = 20.0
 _AMPLE_PEOPLE = 5
@@ -56,19 +59,23 @@ def find_misfits(data: TrainingSet, progress: Progress = silent) -> list[Misfit]
     folds[by_person] = np.arange(len(classes)) % _FOLDS
     folds[np.bincount(classes)[classes] == 1] = -1
 
-    misfits = []
-    for fold in counted(np.unique(folds[folds >= 0]), "Checking recordings", progress):
-        held_out = np.flatnonzero(folds == fold).tolist()
-        model = Signature().fit(without(data, held_out))
-        for position in held_out:
-            sample, person = data.samples[position], int(data.labels[position])
-            if doubt := model.doubt(sample, person):
-                scores = model.check_scores(sample)
-                severity = float(scores.max() - scores[model.index_of(person)])
-                misfits.append(
-                    Misfit(position, doubt, int(model.people[scores.argmax()]), severity)
-                )
-    return sorted(misfits, key=lambda misfit: -misfit.severity)
+    groups = [np.flatnonzero(folds == fold).tolist() for fold in np.unique(folds[folds >= 0])]
+    # The fits are matrix products, which leave the interpreter free for one another.
+    with ThreadPoolExecutor(_FITS_AT_ONCE) as pool:
+        fits = [pool.submit(_misfits_among, data, group) for group in groups]
+        found = [fit.result() for fit in counted(fits, "Checking recordings", progress)]
+    return sorted(chain(*found), key=lambda misfit: -misfit.severity)
+
+
+def _misfits_among(data: TrainingSet, held_out: list[int]) -> list[Misfit]:
+    model, misfits = Signature().fit(without(data, held_out)), []
+    for position in held_out:
+        sample, person = data.samples[position], int(data.labels[position])
+        if doubt := model.doubt(sample, person):
+            scores = model.check_scores(sample)
+            severity = float(scores.max() - scores[model.index_of(person)])
+            misfits.append(Misfit(position, doubt, int(model.people[scores.argmax()]), severity))
+    return misfits
 
 
 def find_look_alikes(model: SignatureModel) -> list[LookAlikes]:

@@ -1,5 +1,5 @@
 """Plots. Each is a function that draws on a `Canvas`, for the window and for reports alike."""
 
-from stature.reports.plots.canvas import Canvas, Drawing, render_picture
+from stature.reports.plots.canvas import Canvas, Drawing, load_plotting, render_picture
 
-__all__ = ["Canvas", "Drawing", "render_picture"]
+__all__ = ["Canvas", "Drawing", "load_plotting", "render_picture"]

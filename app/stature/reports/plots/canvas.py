@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QTextOption
@@ -13,6 +12,22 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from stature.reports.colours import Colours
 
+
+class _Pyqtgraph:
+    """The library, imported on first use: that takes a fifth of the window's start."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(load_plotting(), name)
+
+
+def load_plotting() -> Any:
+    """Any thread may call this ahead of time, to spare the first plot the wait."""
+    import pyqtgraph
+
+    return pyqtgraph
+
+
+pg = _Pyqtgraph()
 Colour = str | QColor
 
 _DASHES = (
