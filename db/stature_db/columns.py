@@ -3,6 +3,7 @@
 import json
 import math
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,13 +34,10 @@ class NamedArrays(TypeDecorator[Arrays]):
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> Arrays | None:
         if value is None:
             return None
-        end = value.index(b"\n") + 1
-        arrays = {}
-        for name, dtype, shape in json.loads(value[:end]):
-            start = _aligned(end)
-            arrays[name] = np.frombuffer(value, dtype, math.prod(shape), start).reshape(shape)
-            end = start + arrays[name].nbytes
-        return arrays
+        places = _places(value[: value.index(b"\n") + 1])
+        return {
+            name: np.ndarray(shape, dtype, value, start) for name, shape, dtype, start in places
+        }
 
     def compare_values(self, x: Any, y: Any) -> bool:
         return x is y
@@ -56,6 +54,19 @@ class Moment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+@lru_cache(maxsize=64)
+def _places(header: bytes) -> list[tuple[str, list[int], np.dtype[Any], int]]:
+    """Each array's name, shape, type and offset. Thousands of rows share one header."""
+    places, end = [], len(header)
+    for name, kind, shape in json.loads(header):
+        dtype, start = np.dtype(kind), _aligned(end)
+        if dtype.hasobject:
+            raise ValueError("stored arrays never hold Python objects")
+        places.append((name, shape, dtype, start))
+        end = start + dtype.itemsize * math.prod(shape)
+    return places
 
 
 def _aligned(size: int) -> int:

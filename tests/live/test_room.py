@@ -90,7 +90,7 @@ def test_an_id_that_passes_to_a_stranger_on_the_spot_lets_go(watcher):
     watcher.show(a=first)
     watcher.show(a=continuing(first, walk(STRANGER, seconds=8.0)))
     assert watcher.labels == [(1, "Simulated 01"), (1, "unknown"), (2, "unknown")]
-    assert watcher.changes[1].time < first.seconds + 3
+    assert watcher.changes[1].time < first.seconds + 4
     assert 0 < len(watcher.visits[0].clip) <= len(first)
 
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TypeVar
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from stature.gui.enrol.page import EnrolPage
 from stature.gui.identify.page import IdentifyPage
@@ -54,6 +54,9 @@ class Pages(QStackedWidget):
 
     def show_page(self, name: str) -> None:
         self.current_name = name
+        if previous := self.currentWidget():  # a hidden page must not hold the others open
+            previous.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.current.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setCurrentWidget(self.current)
         self.current.setFocus()
 

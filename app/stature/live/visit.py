@@ -28,7 +28,8 @@ _RECENT_SECONDS = 2.0
 _STRANGER_SCORE = 1.0
 _PROMISING_SCORE = 2.5
 _LEAST_FALL = 2.5
-_DOUBT_TO_LET_GO = 1.0
+_MOST_DOUBT_PER_CHECK = 0.5
+_DOUBT_TO_LET_GO = 2.0
 
 
 def allowance_at(seconds: float) -> float:
@@ -137,10 +138,10 @@ class Visit:
     def _check_recent(self, recent: Recording, matcher: Matcher, person: Person) -> None:
         """A long look would go on vouching after the tracker swapped people.
 
-        Doubt is a cumulative sum, so that one bad stride is forgiven and a poor fit is not.
+        Doubt is a cumulative sum, so that a badly tracked turn is forgiven and a poor fit is not.
         """
         shortfall = self._doubted_below - _body_score(recent, matcher, person)
-        self._doubt = max(self._doubt + shortfall, 0.0)
+        self._doubt = max(self._doubt + min(shortfall, _MOST_DOUBT_PER_CHECK), 0.0)
         if not self._doubt:
             self._fitted_until = self.track.last_seen
 

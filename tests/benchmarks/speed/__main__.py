@@ -14,13 +14,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import stature
+import stature_db
 from tests.benchmarks.speed import commands, rivals
 
 SIMULATED = {"small": 10, "large": 2000}
 
 
 def main(parts):
-    compileall.compile_dir(Path(stature.__file__).parents[2], maxlevels=4, quiet=2)
+    for package in (stature, stature_db):
+        compileall.compile_dir(package.__path__[0], quiet=2)
     kgbd = Path(os.environ["STATURE_DATA"], "kgbd")
     for part in parts:
         print(f"\n== {part}", flush=True)
@@ -41,7 +43,9 @@ def main(parts):
                 scratch / "gallery.db",
                 walks,
             ]
-            subprocess.run(window, check=True)
+            os.sync()  # or the window would wait behind gigabytes on their way to the disk
+            as_stature = {"OPENBLAS_NUM_THREADS": "1"} | os.environ
+            subprocess.run(window, check=True, env=as_stature)
             if part in SIMULATED:
                 live = [
                     sys.executable,
@@ -49,7 +53,7 @@ def main(parts):
                     "tests.benchmarks.live_window",
                     scratch / "gallery.db",
                 ]
-                subprocess.run(live, check=True)
+                subprocess.run(live, check=True, env=as_stature)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ class Meter(QWidget):
         self.setLayout(column(row(label(title), STRETCH, self.figure), self._bar, spacing=4))
 
     def show_amount(self, amount: float) -> None:
-        self.figure.setText(f"{int(amount)} of {self._wanted:.0f}")
+        self.figure.setText(f"{min(int(amount), self._wanted):.0f} of {self._wanted:.0f}")
         self._bar.setValue(min(round(100 * amount / self._wanted), 100))
         set_tone(self._bar, "good" if amount >= self._wanted else "")
 

@@ -18,10 +18,14 @@ class SearchBox(QLineEdit):
 
     def __init__(self, table: QWidget) -> None:
         super().__init__(placeholderText="Search by name", clearButtonEnabled=True)
-        self._table = table
+        self._table, self._sought = table, ""
+        self.textChanged.connect(self._note)
 
     def admits(self, person: Person) -> bool:
-        return fold_name(self.text()) in person.label.casefold()
+        return self._sought in person.label.casefold()
+
+    def _note(self, text: str) -> None:
+        self._sought = fold_name(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):

@@ -60,7 +60,9 @@ class Player(QWidget):
                 stage.camera_moved.connect(other.set_camera)
         steps = row(self.play_button, self.back, self.forward, spacing=0)
         self._controls = panel(row(steps, (self.slider, 1), self._time, self.speed))
-        self.setLayout(column((row(*self.stages), 1), self._controls, spacing=6))
+        self.setLayout(
+            column((row(*((stage, 1) for stage in self.stages)), 1), self._controls, spacing=6)
+        )
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.load()
 

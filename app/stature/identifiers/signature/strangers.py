@@ -14,6 +14,7 @@ from stature.identifiers.signature.space import PERFECT_LIKENESS, Space, Whiteni
 
 _FOLDS = 8
 _MOST_STAND_INS = 400
+_MOST_TEMPLATES = 500
 _GLIMPSES = slice(2, None, 4)
 """Which of a walk's windows also stand alone."""
 _DRAWN_STRANGERS = 300
@@ -157,7 +158,7 @@ def _compare(windows: Floats, templates: Floats, space: Space) -> Floats:
     """A row per walk and template: the likeness of some single windows, then of the whole walk."""
     points = space(windows)
     probes = np.concatenate([points[:, _GLIMPSES], pool(points)[:, None]], axis=1)
-    likenesses = likeness(probes, space(templates))
+    likenesses = likeness(probes, space(templates[:: 1 + len(templates) // _MOST_TEMPLATES]))
     return likenesses.transpose(0, 2, 1).reshape(-1, probes.shape[1])
 
 
