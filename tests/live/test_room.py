@@ -76,7 +76,7 @@ def test_one_name_is_never_on_two_bodies(watcher):
     assert sorted(each.identification.decision for each in watcher.visits) == ["match", "unknown"]
 
 
-def test_an_id_that_leaps_to_someone_else_lets_go_at_once(watcher):
+def test_an_id_that_leaps_to_someone_else_lets_go(watcher):
     first = walk(1, take=9)
     second = continuing(first, walk(2, take=9))
     watcher.show(a=first)
@@ -94,9 +94,10 @@ def test_an_id_that_passes_to_a_stranger_on_the_spot_lets_go(watcher):
     assert 0 < len(watcher.visits[0].clip) <= len(first)
 
 
-def test_a_missed_frame_or_a_wild_joint_does_not_end_a_visit(watcher):
+def test_a_missed_frame_a_wild_joint_or_a_slip_does_not_end_a_visit(watcher):
     for frame, body in enumerate(bodies_of(walk(1, take=9), "a")):
         body.positions[KINECT_V2.joints.index(Joint.WRIST_LEFT)] += 3 * (frame == 100)
+        body.positions[:] += 1.5 * (frame in (70, 71, 73))
         watcher.observe([] if frame % 20 == 19 else [body])
     assert (watcher.labels, watcher.visits) == ([(1, "Simulated 01")], [])
 

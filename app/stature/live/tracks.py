@@ -13,7 +13,8 @@ from stature.skeleton import Layout
 MOST_TRACKS = 6
 FRAMES_KEPT = 600
 
-_LOST_AFTER_SECONDS = 0.7
+_UNSEEN_SECONDS = 0.7
+_ASTRAY_SECONDS = 0.3
 _FASTEST_METRES_PER_SECOND = 3.0
 _JITTER_METRES = 0.35
 _FACE_EVERY_SECONDS = 0.5
@@ -33,17 +34,27 @@ class Track:
         self.crop: Pixels | None = None
         """The face in the latest frame, if one was sought and found."""
         self._face_sought = -np.inf
+        self._is_astray = False
 
     @property
     def seconds(self) -> float:
         return self.last_seen - self.first_seen
 
-    def continues_with(self, layout: Layout, body: Body, time: float) -> bool:
-        """False if no one could have moved so far: the sensor gave this id to someone else."""
-        reach = _JITTER_METRES + _FASTEST_METRES_PER_SECOND * (time - self.last_seen)
-        return layout == self.footage.layout and _stride_between(self.body, body) <= reach
+    def is_lost(self, time: float) -> bool:
+        return time - self.last_seen > (_ASTRAY_SECONDS if self._is_astray else _UNSEEN_SECONDS)
 
-    def extend(self, body: Body, time: float) -> None:
+    def offer(self, layout: Layout, body: Body, time: float) -> None:
+        """Take the body as the next frame, unless no one could have moved so far.
+
+        Such a leap is a slip if the body soon comes back. If not, the sensor gave its id away.
+        """
+        travel = 0 if self._is_astray else _FASTEST_METRES_PER_SECOND * (time - self.last_seen)
+        self._is_astray = (
+            layout != self.footage.layout
+            or _stride_between(self.body, body) > _JITTER_METRES + travel
+        )
+        if self._is_astray:
+            return
         self.body, self.last_seen, self.crop = body, time, None
         if body.head_patch is not None and time - self._face_sought >= _FACE_EVERY_SECONDS:
             self._face_sought, self.crop = time, face_in_head_patch(body.head_patch)
@@ -61,17 +72,16 @@ class Tracker:
         return list(self._by_body.values())
 
     def update(self, frame: Frame) -> None:
-        bodies = {body.id: body for body in frame.bodies if body.positions.any()}
-        for body_id, track in list(self._by_body.items()):
-            lost = frame.time - track.last_seen > _LOST_AFTER_SECONDS
-            body = bodies.get(body_id)
-            if lost or (body and not track.continues_with(frame.layout, body, frame.time)):
+        for track in self.tracks:
+            if track.is_lost(frame.time):
                 self.end(track)
-        for body in bodies.values():
+        for body in frame.bodies:
+            if not body.positions.any():
+                continue
             if body.id not in self._by_body and len(self._by_body) < MOST_TRACKS:
                 self._by_body[body.id] = Track(next(_track_ids), frame.layout, body, frame.time)
             if body.id in self._by_body:
-                self._by_body[body.id].extend(body, frame.time)
+                self._by_body[body.id].offer(frame.layout, body, frame.time)
 
     def end(self, track: Track) -> None:
         """If its body is still in view, that starts a new track with the next frame."""
