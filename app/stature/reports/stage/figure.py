@@ -13,6 +13,9 @@ from stature.reports.stage.scene import Figure
 from stature.skeleton import Bone, Joint, Side, Skeleton, Tracking
 
 _HEAD_RADIUS = 0.092
+_SHADOW_RIM = 0.36 * np.array(
+    [[np.cos(turn), 0, np.sin(turn)] for turn in np.arange(12) * np.pi / 6]
+)
 _USUAL_BODY_METRES = 1.6
 # Metres across the limb that ends at each part.
 _THICKNESS = {
@@ -50,7 +53,8 @@ def _limbs_of(skeleton: Skeleton) -> list[_Limb]:
 def _limb_pens(colour: str, dimming: int, width: float) -> tuple[QPen, QPen]:
     """A dark stroke under a light one reads as a round limb. Pens are slow to make, so are kept."""
     light = QColor(colour).darker(dimming)
-    return _round_pen(light.darker(128), width), _round_pen(light, 0.6 * width)
+    # Qt has a much quicker way to draw lines with flat ends.
+    return _round_pen(light.darker(128), width), QPen(light, 0.55 * width, c=Qt.PenCapStyle.FlatCap)
 
 
 class FigurePainter:
@@ -73,16 +77,17 @@ class FigurePainter:
 
     def paint_shadow(self, painter: QPainter, floor: float) -> None:
         x, _, z = self.figure.positions.mean(axis=0)
-        turn = np.linspace(0, 2 * np.pi, 28, endpoint=False)
-        rim = np.column_stack(
-            [x + 0.36 * np.cos(turn), np.full(28, floor), z + 0.36 * np.sin(turn)]
-        )
+        rim = self._project(_SHADOW_RIM + np.array([x, floor, z]))[0]
+        area = QRectF(QPointF(*rim.min(axis=0).tolist()), QPointF(*rim.max(axis=0).tolist()))
         selected = self.figure.selected
         painter.setPen(
             QPen(QColor(self._colours.accent_text), 2) if selected else Qt.PenStyle.NoPen
         )
         painter.setBrush(translucent(self._colours.accent if selected else "black", 0.16))
-        painter.drawConvexPolygon([QPointF(*point) for point in self._project(rim)[0].tolist()])
+        # So faint an edge shows no steps, and smoothing it would triple its cost.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, selected)
+        painter.drawEllipse(area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint_body(self, painter: QPainter) -> None:
         index, depths = self.figure.skeleton.index, self._depths
@@ -126,7 +131,7 @@ class FigurePainter:
         if self.figure.tracking is not None:
             for joint in np.flatnonzero(self.figure.tracking < Tracking.TRACKED):
                 paint_inferred_mark(
-                    painter, self._points[joint], max(0.022 * self._scale, 3), self._colours
+                    painter, self._points[joint], max(0.016 * self._scale, 3), self._colours
                 )
 
     def _line(self, bone: Bone) -> QLineF | None:

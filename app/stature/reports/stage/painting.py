@@ -73,7 +73,7 @@ class StagePainter:
     def _paint_tags(self, painter: QPainter, size: QSize, colours: Colours) -> None:
         painter.setFont(_font(painter, self.tag_pixels, QFont.Weight.DemiBold))
         metrics, padding = QFontMetricsF(painter.font()), 0.7 * self.tag_pixels
-        placed: list[QRectF] = []
+        placed: list[tuple[QRectF, Tag]] = []
         for figure in reversed(self._figures):
             if tag := figure.figure.tag:
                 text = metrics.elidedText(tag.text, Qt.TextElideMode.ElideRight, 0.6 * size.width())
@@ -84,18 +84,20 @@ class StagePainter:
                 box.moveCenter(head - QPointF(0, box.height()))
                 box.moveLeft(min(max(box.left(), 4), size.width() - box.width() - 4))
                 box.moveTop(max(box.top(), 4))
-                while covered := [each for each in placed if each.intersects(box)]:
+                while covered := [each for each, _ in placed if each.intersects(box)]:
                     box.moveBottom(covered[0].top() - 4)
-                placed.append(box)
-                _paint_tag(painter, box, head, Tag(text, tag.decision), colours)
+                placed.append((box, Tag(text, tag.decision)))
+                painter.setPen(QPen(QColor(colours.of_decision(tag.decision)), 1.5))
+                painter.drawLine(head, QPointF(box.center().x(), box.bottom()))
+        for box, tag in placed:  # After the lines, so that none crosses a name.
+            _paint_tag(painter, box, tag, colours)
 
 
-def _paint_tag(painter: QPainter, box: QRectF, head: QPointF, tag: Tag, colours: Colours) -> None:
+def _paint_tag(painter: QPainter, box: QRectF, tag: Tag, colours: Colours) -> None:
     """A name is filled and anything else is outlined, so that they differ without colour."""
     colour = QColor(colours.of_decision(tag.decision))
     named = tag.decision is Decision.MATCH
     painter.setPen(QPen(colour, 1.5))
-    painter.drawLine(head, QPointF(box.center().x(), box.bottom()))
     painter.setBrush(colour if named else translucent(colours.card, 0.92))
     painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
     painter.setPen(QColor(colours.sky) if named else colour)
