@@ -1,14 +1,16 @@
 """Setting Qt up, and running the window."""
 
 import gc
+import inspect
 import os
 import signal
 import sys
 import threading
 from functools import partial
 from pathlib import Path
-from types import TracebackType
+from types import ModuleType, TracebackType
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import (
     QMessageLogContext,
     QSettings,
@@ -29,7 +31,7 @@ from stature.reports.plots import load_plotting
 from stature_resources import FOLDER
 
 _COLLECT_MILLISECONDS = 500
-_SETTLED_MILLISECONDS = 200
+_STEP_MILLISECONDS = 100
 
 
 def prepare_application() -> QApplication:
@@ -60,7 +62,7 @@ def open_main_window(gallery: Gallery, samples: Path | None = None) -> MainWindo
     collector = QTimer(window, interval=_COLLECT_MILLISECONDS)
     collector.timeout.connect(_collect_garbage)
     collector.start()
-    QTimer.singleShot(_SETTLED_MILLISECONDS, window, threading.Thread(target=load_plotting).start)
+    _load_plotting_in_steps(window, [QtCore, QtGui, QtWidgets])
     # Each call from Qt into Python waits this long for a busy job to yield.
     sys.setswitchinterval(0.001)
     return window
@@ -88,6 +90,22 @@ def explain_uncaught(
     message = explain_error(error)
     if not any(notice.isVisible() for notice in window.findChildren(Notice)):
         Notice(window, message)
+
+
+def _load_plotting_in_steps(window: MainWindow, modules: list[ModuleType]) -> None:
+    """Import pyqtgraph before the first plot needs it, without holding the window up.
+
+    It touches every class of Qt, which PySide then builds. That part is left to no other thread.
+    """
+
+    def step() -> None:
+        if modules:
+            inspect.getmembers(modules[0])
+            _load_plotting_in_steps(window, modules[1:])
+        else:
+            threading.Thread(target=load_plotting).start()
+
+    QTimer.singleShot(_STEP_MILLISECONDS, window, step)
 
 
 def _on_qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
