@@ -11,7 +11,7 @@ from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_results
 from stature.gallery.export import export_results
 from stature.gallery.people import Person, id_of
-from stature.gallery.results import EVERY_RESULT, Result, find_results
+from stature.gallery.results import EVERY_RESULT, Result
 from stature.gallery.reviewing import (
     Tally,
     clear_review,
@@ -131,14 +131,14 @@ class ReviewPage(Page):
     def reload(self) -> None:
         gallery, wanted = self.workspace.gallery, self.filters.wanted
         self.workspace.jobs.start(
-            Job(lambda _: find_results(gallery, wanted), self._list, slot=self)
+            Job(lambda _: ResultRows.matching(gallery, wanted), self._list, slot=self)
         )
         self._tally()
 
-    def _list(self, ids: list[int]) -> None:
+    def _list(self, rows: ResultRows) -> None:
         position, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
         shown = self._rows.ids[position] if position >= 0 else None
-        self._rows = ResultRows(self.workspace.gallery, ids)
+        self._rows, ids = rows, rows.ids
         self._body.setCurrentIndex(not ids and self.filters.wanted == EVERY_RESULT)
         self._listing.setCurrentIndex(not ids)
         self._export_button.setEnabled(bool(ids))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import overload
+from typing import Self, overload
 
 from stature.gallery import Gallery
 from stature.gallery.recordings import short_source
-from stature.gallery.results import Result, Review, load_results
+from stature.gallery.results import Result, ResultFilter, Review, find_results, load_results
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import DECISION_TONES
 
@@ -22,6 +22,13 @@ class ResultRows(Sequence[Result | None]):
         self._gallery = gallery
         self._pages: dict[int, dict[int, Result]] = {}
 
+    @classmethod
+    def matching(cls, gallery: Gallery, wanted: ResultFilter) -> Self:
+        """With the first page already fetched, which spares the window's thread the wait."""
+        rows = cls(gallery, find_results(gallery, wanted))
+        rows._page(0)
+        return rows
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -32,17 +39,19 @@ class ResultRows(Sequence[Result | None]):
     def __getitem__(self, row: int | slice) -> Result | Sequence[Result | None] | None:
         if isinstance(row, slice):
             return ResultRows(self._gallery, self.ids[row])
-        page = row // _PAGE_ROWS
-        if page not in self._pages:
-            if len(self._pages) >= _PAGES_KEPT:
-                self.forget()
-            ids = self.ids[page * _PAGE_ROWS : (page + 1) * _PAGE_ROWS]
-            self._pages[page] = {each.id: each for each in load_results(self._gallery, ids)}
-        return self._pages[page].get(self.ids[row])
+        return self._page(row // _PAGE_ROWS).get(self.ids[row])
 
     def forget(self) -> None:
         """Read rows afresh when they are next shown."""
         self._pages.clear()
+
+    def _page(self, number: int) -> dict[int, Result]:
+        if number not in self._pages:
+            if len(self._pages) >= _PAGES_KEPT:
+                self.forget()
+            ids = self.ids[number * _PAGE_ROWS : (number + 1) * _PAGE_ROWS]
+            self._pages[number] = {each.id: each for each in load_results(self._gallery, ids)}
+        return self._pages[number]
 
 
 def results_table() -> Table[Result]:

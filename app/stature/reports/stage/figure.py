@@ -114,9 +114,10 @@ class FigurePainter:
         line = QLineF(self._points[limb.start], self._points[limb.end])
         painter.setPen(shade)
         painter.drawLine(line)
-        line.translate(-0.1 * width, -0.1 * width)
-        painter.setPen(light)
-        painter.drawLine(line)
+        if line.length() > 1.5 * width:  # on a stub, the highlight would hardly show
+            line.translate(-0.1 * width, -0.1 * width)
+            painter.setPen(light)
+            painter.drawLine(line)
 
     def _paint_head(self, painter: QPainter, centre: QPointF) -> None:
         radius, colour = _HEAD_RADIUS * self._scale, QColor(self._colours.midline)
