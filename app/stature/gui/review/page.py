@@ -129,23 +129,26 @@ class ReviewPage(Page):
         self.setFocusProxy(self.table)
 
     def reload(self) -> None:
-        gallery, wanted = self.workspace.gallery, self.filters.wanted
+        gallery, wanted, shown = self.workspace.gallery, self.filters.wanted, self._shown_id()
         self.workspace.jobs.start(
-            Job(lambda _: ResultRows.matching(gallery, wanted), self._list, slot=self)
+            Job(lambda _: ResultRows.matching(gallery, wanted, shown), self._list, slot=self)
         )
         self._tally()
 
+    def _shown_id(self) -> int | None:
+        position = self.table.currentIndex().row()
+        return self._rows.ids[position] if position >= 0 else None
+
     def _list(self, rows: ResultRows) -> None:
         position, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
-        shown = self._rows.ids[position] if position >= 0 else None
+        kept = rows.row_of(self._shown_id())
         self._rows, ids = rows, rows.ids
         self._body.setCurrentIndex(not ids and self.filters.wanted == EVERY_RESULT)
         self._listing.setCurrentIndex(not ids)
         self._export_button.setEnabled(bool(ids))
         self.count.setText(count_of(len(ids), "result"))
-        kept = shown is not None and shown in ids
-        self.table.show_items(self._rows, ids.index(shown) if kept and shown else max(position, 0))
-        if kept:  # new live results must not move the list under the reviewer's eyes
+        self.table.show_items(rows, max(position, 0) if kept is None else kept)
+        if kept is not None:  # new live results must not move the list under the reviewer's eyes
             self.table.verticalScrollBar().setValue(scrolled)
 
     def _tally(self) -> None:

@@ -23,10 +23,11 @@ class ResultRows(Sequence[Result | None]):
         self._pages: dict[int, dict[int, Result]] = {}
 
     @classmethod
-    def matching(cls, gallery: Gallery, wanted: ResultFilter) -> Self:
-        """With the first page already fetched, which spares the window's thread the wait."""
+    def matching(cls, gallery: Gallery, wanted: ResultFilter, shown: int | None) -> Self:
+        """The first page and the shown result's come along, to spare the window's thread."""
         rows = cls(gallery, find_results(gallery, wanted))
         rows._page(0)
+        rows._page((rows.row_of(shown) or 0) // _PAGE_ROWS)
         return rows
 
     def __len__(self) -> int:
@@ -40,6 +41,9 @@ class ResultRows(Sequence[Result | None]):
         if isinstance(row, slice):
             return ResultRows(self._gallery, self.ids[row])
         return self._page(row // _PAGE_ROWS).get(self.ids[row])
+
+    def row_of(self, result_id: int | None) -> int | None:
+        return self.ids.index(result_id) if result_id in self.ids else None
 
     def forget(self) -> None:
         """Read rows afresh when they are next shown."""

@@ -57,7 +57,10 @@ class PlotView(QWidget):
 
     def draw(self, drawing: Drawing) -> None:
         self._drawing = drawing
-        self._redraw()
+        if self._canvas is None:
+            self._redraw_soon()
+        else:
+            self._redraw()
 
     def say(self, message: str) -> None:
         self.draw(lambda canvas: canvas.say(message))
@@ -84,11 +87,14 @@ class PlotView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
-            # On the next turn, so that a page with several plots appears without a pause.
-            QTimer.singleShot(0, self, self._redraw)
+            self._redraw_soon()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
+
+    def _redraw_soon(self) -> None:
+        """On the next turn, so that a page with several plots appears without a pause."""
+        QTimer.singleShot(0, self, self._redraw)
 
     def _redraw(self) -> None:
         self._stale = not self.isVisible()
