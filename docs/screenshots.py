@@ -39,6 +39,7 @@ def main():
         wait_until(everyone_is_labelled)
         [named, *_] = [each.track for each in workspace.live.sightings if each.person]
         window.pages.identify.live.stage.picked.emit(named)
+        wait_until(everyone_is_labelled)
         save("identify")
         workspace.live.stop()
         THEME.apply(dark=False)
