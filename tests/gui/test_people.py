@@ -63,6 +63,9 @@ def test_the_camera_orbits_zooms_and_jumps_to_views(user, details):
 def test_hovering_a_limb_lights_it_and_clicking_seeks(user, details):
     details.player.set_playing(False)
     canvas = details.analysis.limbs.canvas
+    for _ in range(3):  # the axes find their ranges and widths over the first paints
+        canvas.grab()
+        user.wait()
     thighs_at_three_seconds = canvas.view.mapFromScene(canvas.item.vb.mapViewToScene(QPointF(3, 5)))
     user.qtbot.mouseMove(canvas.view.viewport(), thighs_at_three_seconds)
     [figure] = details.player.stages[0].scene.figures
