@@ -32,3 +32,13 @@ def list_some(names: Sequence[str], most: int = 4) -> str:
 
 def shorten(text: str, letters: int = 14) -> str:
     return text if len(text) <= letters else f"{text[: letters - 1]}…"
+
+
+def whole_percentages(shares: Sequence[float]) -> list[int]:
+    """Shares of 1, rounded so that they sum to 100 (the largest remainder method)."""
+    exact = [100 * max(share, 0) for share in shares]
+    whole = [int(each) for each in exact]
+    by_remainder = sorted(range(len(exact)), key=lambda at: whole[at] - exact[at])
+    for at in by_remainder[: 100 - sum(whole)]:
+        whole[at] += 1
+    return whole

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from enum import StrEnum, auto
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import JSON, ForeignKey, Index, MetaData, UniqueConstraint, text
+from sqlalchemy import JSON, ForeignKey, Index, MetaData, UniqueConstraint, false, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from stature_db.columns import Arrays, Moment, NamedArrays
@@ -173,6 +173,10 @@ class CandidateRow(Base):
     person_id: Mapped[int] = _owner("people")
     score: Mapped[float]
     evidence: Mapped[dict[str, Any]]
+    chance: Mapped[float | None]
+    """None in results that were logged in format 1."""
+    is_rival: Mapped[bool] = mapped_column(server_default=false())
+    """Whether the result's reason speaks of this person, whose name it does not hold."""
 
 
 class PreferenceRow(Base):

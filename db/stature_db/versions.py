@@ -7,7 +7,7 @@ from sqlalchemy import Engine
 
 from stature_db.errors import NOT_A_GALLERY, StorageError
 
-CURRENT_VERSION = 1
+CURRENT_VERSION = 2
 """The newest migration's number. Knowing it here saves importing Alembic at every start."""
 
 APPLICATION_ID = int.from_bytes(b"Stat")

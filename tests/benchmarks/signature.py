@@ -2,240 +2,372 @@
 
     STATURE_DATA=DIR python -m tests.benchmarks.signature [PART]...
 
-The parts are listed in `PARTS`. Without any, all of them run, which takes about six minutes.
+The parts are listed in `PARTS`. Without any, all of them run, which takes about eight minutes.
+Every decision is made by `rank_then_decide`, as in the window and on the command line.
 """
 
-import os
 import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 
-from stature.evaluation import load_folder, split_by_recording, split_kgbd_160, training_set
-from stature.evaluation.leakage import made_fair
+from stature.evaluation import split_by_recording, training_set
 from stature.evaluation.open_set import attempt
 from stature.evaluation.open_set_results import Tally
 from stature.features import Sample
 from stature.features.signature import SIGNATURE
-from stature.identifiers import Strictness, TrainingSet
-from stature.identifiers.signature import Signature
-from stature.identifiers.signature.rebuild import POPULATION_PEOPLE
-from stature.identifiers.signature.review import find_look_alikes, find_misfits
+from stature.gallery.answers import NEAR_MISS_CHANCE
+from stature.identifiers import VERIFIER, Strictness, TrainingSet, make_verifier, rank_then_decide
+from stature.identifiers.audit import doubt_about, find_look_alikes, find_misfits
 from stature.skeleton import OPENNI
 from stature.skeleton.simulation import Walker
+from tests.benchmarks.protocols import (
+    Round,
+    across,
+    altered,
+    changed,
+    clips,
+    dataset,
+    is_unseen,
+    kgbd_160,
+    people_of,
+    same_visit,
+    turns,
+    unseen_kgbd,
+    walks,
+    whole,
+    with_guests,
+)
 from tests.variations import scaled, tilted
 
 
-@cache
-def dataset(name):
-    return load_folder(Path(os.environ["STATURE_DATA"], name)).dataset
-
-
-@cache
-def kgbd_160():
-    return split_kgbd_160(dataset("kgbd"))
-
-
-def is_unseen(walk):
-    """Whether a KGBD walk is of someone who took no part in the design or in the prior."""
-    return dataset("kgbd").labels[walk.person] not in POPULATION_PEOPLE
-
-
-@cache
-def unseen_kgbd():
-    return [walk for walk in kgbd_160().dataset.walks if is_unseen(walk)]
-
-
-def altered(walks, change):
-    return [replace(walk, sample=Sample.of(change(walk.sample.recording))) for walk in walks]
-
-
-def whole(walk):
-    return [walk.sample]
-
-
-@cache
-def changed(change):
-    return cache(lambda walk: [Sample.of(change(walk.sample.recording)).reduced_to([SIGNATURE])])
-
-
-@cache
-def clips(seconds):
-    def cut(walk):
-        recording = walk.sample.recording
-        starts = seconds * np.arange(int(recording.seconds / seconds + 1e-6))
-        parts = (recording.clip(start, start + seconds) for start in starts)
-        return [Sample.of(part).reduced_to([SIGNATURE]) for part in parts]
-
-    return cache(cut)
-
-
-def turns(walks):
-    """Each walk's place among its person's walks."""
-    return {
-        walk: turn
-        for person in {walk.person for walk in walks}
-        for turn, walk in enumerate(each for each in walks if each.person == person)
-    }
-
-
-def against(figure, target):
-    if target is None:
+def against(figure, must, aim=None):
+    if must is None:
         return ""
-    must, aim = target
-    verdict = "aim met" if figure >= aim / 100 else "met" if figure >= must / 100 else "MISSED"
-    return f"must {must}, aim {aim}: {verdict}"
+    verdict = (
+        "aim met" if aim and figure >= aim / 100 else "met" if figure >= must / 100 else "MISSED"
+    )
+    return f"must {must}{f', aim {aim}' if aim else ''}: {verdict}"
 
 
-def rank(title, name, folds, target=None, probes=whole):
-    """Print rank-1 over pairs of training and test walks."""
-    identifier, hits = made_fair(Signature(), dataset(name)), []
-    for train, test in folds:
-        model = identifier.fit(training_set(train))
-        hits += [(w, model.score(probe).best == w.person) for w in test for probe in probes(w)]
-    rate = np.mean([hit for _, hit in hits])
-    unseen = [hit for walk, hit in hits if name == "kgbd" and is_unseen(walk)]
-    beside = f"001-082: {np.mean(unseen):7.2%}" if unseen else "development data"
-    print(f"{title:48}{rate:8.2%} of {len(hits):6}  {beside}  {against(rate, target)}", flush=True)
-
-
-def pairs(split):
-    return [(fold.train, fold.test) for fold in split.folds]
-
-
-def enrol_only(walks, chosen):
-    return [w for w in walks if chosen(w)], [w for w in walks if not chosen(w)]
-
-
-def ranking():
-    folds, walks = pairs(kgbd_160()), kgbd_160().dataset.walks
-    rank("kgbd-160, no prior, whole walks", "kgbd", folds, (98.5, 99.7))
-    rank("  probes tilted by 10 degrees", "kgbd", folds, None, changed(lambda r: tilted(r, 10)))
-    rank("  every 3 s clip", "kgbd", folds, (92, 97), clips(3))
-    rank("  every 1 s clip", "kgbd", folds, (85, 93), clips(1))
-    turn = turns(walks)
-    rank("  the third walk enrolled", "kgbd", [enrol_only(walks, lambda w: turn[w] == 2)], (94, 98))
-    for name, target in {"gist": (99, 100), "calgary": (93, 98)}.items():
-        rank(name, name, pairs(split_by_recording(dataset(name))), target)
-    by_sensor = [
-        enrol_only(dataset("gist").walks, lambda w, end=f"sensor{sensor}": w.key.stem.endswith(end))
-        for sensor in range(1, 7)
-    ]
-    rank("gist, one sensor enrolled, five tested", "gist", by_sensor, (70, 90))
-
-
-def name_people(
-    title,
-    walks,
-    size,
-    target=None,
-    *,
-    one_walk=False,
-    galleries=30,
-    probes=whole,
-    strictness=Strictness.STANDARD,
-):
-    """Print the rates over random galleries, with everyone else as strangers.
-
-    Gallery k holds out each person's k-th walk, or with `one_walk` enrols only that.
-    """
-    rng, turn = np.random.default_rng(size), turns(walks)
-    people = sorted({walk.person for walk in walks})
-    usual = int(np.median(np.bincount([walk.person for walk in walks])[people]))
-    cycle = usual if one_walk else min(usual, 6)
-    attempts = []
-    for gallery in range(galleries):
-        chosen = {walk for walk in walks if (turn[walk] % cycle == gallery % cycle) == one_walk}
-        members = rng.choice(sorted({walk.person for walk in chosen}), size, replace=False)
-        train = [walk for walk in walks if walk in chosen and walk.person in members]
-        model = Signature().fit(training_set(train))
-        attempts += [
-            attempt(probe, walk.person, model, model, strictness)
-            for walk in walks
-            if walk not in train
-            for probe in probes(walk)
-        ]
-    tally = Tally(attempts)
-    over = tally.strangers_accepted > 2 / strictness.one_in
+def rank(title, rounds, must=None, aim=None, *, probes=whole, verifier=VERIFIER):
+    """Print rank-1, and that of the person who fares worst."""
+    hits = defaultdict(list)
+    for each in rounds:
+        model = each.fit(verifier)
+        for walk in each.tried:
+            if walk.person in model.people:
+                hits[walk.person] += [
+                    model.score(probe).best == walk.person for probe in probes(walk)
+                ]
+    every = np.concatenate(list(hits.values()))
+    worst = min(np.mean(own) for own in hits.values() if own)
     print(
-        f"{title:48}right {tally.right_names:6.1%} of {len(tally.members):5}  "
-        f"wrong {tally.wrong_names:5.2%}  strangers {tally.strangers_accepted:6.2%} "
-        f"of {len(tally.strangers):6}{' OVER' * over}  {against(tally.right_names, target)}",
+        f"{title:46}{every.mean():8.2%} of {len(every):6}  worst person {worst:4.0%}  "
+        f"{against(every.mean(), must, aim)}",
         flush=True,
     )
 
 
-def strangers():
-    kgbd, gist, calgary = unseen_kgbd(), dataset("gist").walks, dataset("calgary").walks
-    for size, galleries in {5: 60, 20: 30, 40: 30}.items():
-        name_people(f"KGBD 001-082, {size} enrolled", kgbd, size, (85, 95), galleries=galleries)
-    for size in (1, 2):
-        name_people(f"KGBD 001-082, {size} enrolled", kgbd, size, (70, 90), galleries=100)
-    name_people("KGBD 001-082, 40 with one walk", kgbd, 40, (70, 90), one_walk=True)
-    name_people("KGBD 001-082, 20, 3 s clips", kgbd, 20, (55, 85), galleries=15, probes=clips(3))
-    name_people("gist (development), 5 enrolled", gist, 5, (90, 98), galleries=60)
-    name_people(
-        "gist (development), 5 with one walk", gist, 5, (60, 90), one_walk=True, galleries=180
+def tally(rounds, probes=whole, strictness=Strictness.STANDARD):
+    """The attempts of all rounds, and the walk behind each."""
+    tried = [
+        (walk, attempt(probe, walk.person, model, model, strictness))
+        for each in rounds
+        for model in [each.fit()]
+        for walk in each.tried
+        for probe in probes(walk)
+    ]
+    return Tally([each for _, each in tried]), [walk for walk, _ in tried]
+
+
+def show(title, counted, must=None, aim=None, strictness=Strictness.STANDARD):
+    over = counted.strangers_accepted > 2 / strictness.one_in
+    print(
+        f"{title:46}right {counted.right_names:6.1%} of {len(counted.members):5}  "
+        f"wrong {counted.wrong_names:5.2%}  strangers {counted.strangers_accepted:6.2%} "
+        f"of {len(counted.strangers):6}{' OVER' if over else ''}  "
+        f"{against(counted.right_names, must, aim)}",
+        flush=True,
     )
-    name_people("gist (development), 1 enrolled", gist, 1, (40, 80), galleries=60)
-    for size in (5, 15):
-        name_people(
-            f"calgary (development), {size} enrolled", calgary, size, (50, 80), galleries=120
-        )
+
+
+def name(
+    title, rounds, must=None, aim=None, *, probes=whole, strictness=Strictness.STANDARD, by=None
+):
+    """Print the rates, and with `by`, those of each group that it puts a walk in."""
+    counted, behind = tally(rounds, probes, strictness)
+    show(title, counted, must, aim, strictness)
+    for group in sorted(set(map(by, behind))) if by else ():
+        pairs = zip(behind, counted.attempts, strict=True)
+        show(f"  {group}", Tally([each for walk, each in pairs if by(walk) == group]))
+
+
+def kgbd_folds():
+    """All 160 people enrolled, and the probes of those whom the prior has not seen."""
+    return [Round(fold.train, [*filter(is_unseen, fold.test)]) for fold in kgbd_160().folds]
+
+
+def folds_of(name):
+    return [Round(fold.train, fold.test) for fold in split_by_recording(dataset(name)).folds]
+
+
+def enrol_only(walks, chosen):
+    return Round([w for w in walks if chosen(w)], [w for w in walks if not chosen(w)])
+
+
+def gist_gaits(galleries=40):
+    return across(walks("gist"), walks("gist-gaits"), 5, galleries)
+
+
+def calgary_gaits(galleries=400):
+    usual, others = (
+        walks("calgary", lambda run: run < "3"),
+        walks("calgary", lambda run: run >= "3"),
+    )
+    return across(usual, others, 13, galleries)
+
+
+def kindergator_motions(galleries=20):
+    usual = walks("kindergator", lambda motion: "walk-in-place" in motion)
+    return across(
+        usual, walks("kindergator", lambda motion: "in-place" not in motion), 10, galleries
+    )
+
+
+def nucla_views():
+    return [
+        enrol_only(walks("nucla", lambda s: "walkaround" in s), lambda w: "view1" in w.key.stem)
+    ]
+
+
+def nucla_carrying():
+    return [
+        Round(*(walks("nucla", lambda s, act=act: act in s) for act in ("walkaround", "carry")))
+    ]
+
+
+def utkinect_actions():
+    return [enrol_only(walks("utkinect"), lambda walk: walk.key.stem.startswith("walk"))]
+
+
+def ranking():
+    rank("kgbd-160, probes of 001-082, whole", kgbd_folds(), 99, 99.7)
+    rank("  tilted by 10 degrees", kgbd_folds(), 96.5, probes=changed(lambda r: tilted(r, 10)))
+    rank("  every 3 s clip", kgbd_folds(), 94, 97, probes=clips(3))
+    rank("  every 1 s clip", kgbd_folds(), 90, 94, probes=clips(1))
+    rank("  six frames of every second", kgbd_folds(), 81, 90, probes=clips(0.2, every=5))
+    turn = turns(kgbd_160().dataset.walks)
+    third = enrol_only(kgbd_160().dataset.walks, lambda walk: turn[walk] == 2)
+    rank(
+        "  only the third walk enrolled",
+        [replace(third, tried=[*filter(is_unseen, third.tried)])],
+        94.3,
+    )
+    rank("gist", folds_of("gist"), 98)
+    sensors = [
+        enrol_only(walks("gist"), lambda walk, end=f"sensor{sensor}": walk.key.stem.endswith(end))
+        for sensor in range(1, 7)
+    ]
+    rank("gist, one sensor enrolled, five tested", sensors, 97)
+    rank("calgary", folds_of("calgary"), 93.6)
+    rank("nucla, other views", nucla_views(), 65, 85)
+    rank("nucla, carrying", nucla_carrying(), 50, 75)
+
+
+def changes():
+    """The person or the room is not as at enrolment."""
+
+    def gait(walk):
+        return "normal" if walk.key.stem.startswith("walk") else walk.key.stem.split("_")[0]
+
+    def runs(walk):
+        return ("runs 1-2", "runs 3-4", "runs 5-6")[(int(walk.key.stem) - 1) // 2]
+
+    def age(walk):
+        return walk.key.parent.name.rstrip("0123456789")
+
+    name("gist, then gist-gaits; 5 enrolled", gist_gaits(), 30, 70, by=gait)
+    name("calgary 1-2, then 3-6; 13 enrolled", calgary_gaits(), 55, 85, by=runs)
+    name("kindergator, other motions; 10 enrolled", kindergator_motions(), 20, 60, by=age)
+    for title, rounds in {"nucla, other views": nucla_views, "utkinect": utkinect_actions}.items():
+        [everyone] = rounds()
+        name(f"{title}; 5 enrolled", across(everyone.enrolled, everyone.tried, 5, 40))
+
+
+def rooms():
+    """A few people from one room in another room's gallery, and the strangers from their room."""
+    usual = walks("kindergator", lambda motion: "in-place" in motion)
+    for hosts, guests, *both in (
+        ("calgary", "gist", walks("calgary"), walks("gist")),
+        ("gist", "calgary", walks("gist"), walks("calgary")),
+        ("KGBD", "kindergator", unseen_kgbd()[:100], usual),
+        ("kindergator", "KGBD", usual, unseen_kgbd()),
+    ):
+        for count in (1, 2, 3):
+            rounds = list(
+                with_guests(*both, count, min(len(people_of(both[1])), 27) * min(count, 2))
+            )
+            tallies = [tally([each])[0] for each in rounds]
+            show(
+                f"{hosts} with {count} from {guests}",
+                Tally([a for t in tallies for a in t.attempts]),
+            )
+            print(f"  worst gallery: strangers {max(t.strangers_accepted for t in tallies):.1%}")
+
+
+def kgbd():
+    """KGBD 001-082, each walk as at enrolment."""
+    unseen = unseen_kgbd()
+    name("20 enrolled", same_visit(unseen, 20, 30), 93, 97)
+    name("20, 3 s clips", same_visit(unseen, 20, 15), 77, 90, probes=clips(3))
+    name("40 with one walk", same_visit(unseen, 40, 30, one_walk=True), 85, 93)
+    for size, galleries, must in ((1, 100, 95), (2, 100, 87.5), (5, 60, 89), (40, 30, 88.9)):
+        name(f"{size} enrolled", same_visit(unseen, size, galleries), must)
+    name("1 with one walk", same_visit(unseen, 1, 100, one_walk=True), 87)
+    name("5 with one walk", same_visit(unseen, 5, 60, one_walk=True), 77.3)
+
+    everyone = [walk for walk in walks("kgbd") if is_unseen(walk)]
+    groups = []
+    for group in np.reshape(people_of(everyone)[1:81], (10, 8)):
+        enrolled = [w for w in everyone if w.person in group and w.key.stem == "2"]
+        tried = [w for w in everyone if w.key.stem in ("3", "4", "5")]
+        groups.append(tally([Round(enrolled, tried)])[0])
+    show("ten groups of eight, walk 2", Tally([each for t in groups for each in t.attempts]))
+    show("  the worst for names", min(groups, key=lambda each: each.right_names), 60, 85)
+    show("  the worst for strangers", max(groups, key=lambda each: each.strangers_accepted))
 
 
 def conditions():
     """Other strictness levels, bodies, joints and frame rates, on KGBD 001-082."""
-    kgbd = unseen_kgbd()
-    for level in (Strictness.LENIENT, Strictness.STRICT):
-        name_people(f"20 enrolled, 1 in {level.one_in}", kgbd, 20, strictness=level)
-    name_people("20 enrolled, 1 s clips", kgbd, 20, galleries=5, probes=clips(1))
-    name_people("1 enrolled with one walk", kgbd, 1, one_walk=True, galleries=50)
-    name_people("5 enrolled with one walk", kgbd, 5, one_walk=True)
-    name_people("5 enrolled, everyone at 70% size", altered(kgbd, lambda r: scaled(r, 0.7)), 5)
-    name_people("5 enrolled, 15 joints", altered(kgbd, lambda r: r.with_joints(OPENNI.joints)), 5)
+    unseen = unseen_kgbd()
+    for level, must in ((Strictness.LENIENT, 90.7), (Strictness.STRICT, 82.2)):
+        name(f"20 enrolled, {level}", same_visit(unseen, 20, 30), must, strictness=level)
+    name("20 enrolled, 1 s clips", same_visit(unseen, 20, 5), 43.2, probes=clips(1))
+    small = altered(unseen, lambda recording: scaled(recording, 0.7))
+    name("5 enrolled, everyone at 70% size", same_visit(small, 5, 30), 88.7)
+    bare = altered(unseen, lambda recording: recording.with_joints(OPENNI.joints))
+    name("5 enrolled, 15 joints", same_visit(bare, 5, 30), 82.7)
     slow = changed(lambda recording: recording.take(slice(None, None, 15)))
-    name_people("5 enrolled, probes at 2 Hz", kgbd, 5, probes=slow)
-    calgary = dataset("calgary").walks
-    name_people("calgary (development), 1 enrolled", calgary, 1, galleries=120)
-    name_people("calgary (development), 5 with one walk", calgary, 5, one_walk=True, galleries=120)
-    name_people("cad60 (development), 2 enrolled", dataset("cad60").walks, 2, galleries=24)
+    name("5 enrolled, probes at 2 Hz", same_visit(unseen, 5, 30), 73.3, probes=slow)
+
+
+def development():
+    """The other sets, each recording as at enrolment."""
+    gist, calgary = walks("gist"), walks("calgary")
+    name("gist, 1 enrolled", same_visit(gist, 1, 60), 85.2)
+    name("gist, 5 enrolled", same_visit(gist, 5, 60), 94)
+    name("gist, 5 with one walk", same_visit(gist, 5, 180, one_walk=True), 60.9)
+    for size, must in ((1, 84.8), (5, 89.1), (15, 89.2)):
+        name(f"calgary, {size} enrolled", same_visit(calgary, size, 120), must)
+    name("calgary, 5 with one walk", same_visit(calgary, 5, 120, one_walk=True), 54.2)
+    name("cad60, 2 enrolled", same_visit(walks("cad60"), 2, 24), 2.2)
+
+
+def chances():
+    """How often the first candidate is right, by the chance shown; strangers weigh half."""
+    unseen, edges = unseen_kgbd(), np.array([0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 1.01])
+    print(f"{'shown':34}", *(f"{low:4.0%}-{min(high, 1):<5.0%}" for low, high in pairwise(edges)))
+    pooled = []
+    for title, rounds, probes in (
+        ("KGBD 001-082, 20, 3 s clips", same_visit(unseen, 20, 10), clips(3)),
+        ("KGBD 001-082, 10 with one walk", same_visit(unseen, 10, 40, one_walk=True), whole),
+        ("gist, then gist-gaits", gist_gaits(), whole),
+        ("calgary 1-2, then 3-6", calgary_gaits(100), whole),
+        ("calgary, 5 with one walk", same_visit(walks("calgary"), 5, 120, one_walk=True), whole),
+        ("kindergator, other motions", kindergator_motions(), whole),
+    ):
+        shown, right, member, named = np.transpose(
+            [
+                (
+                    ruling.chances.max(),
+                    ruling.subject == walk.person,
+                    walk.person in model.people,
+                    ruling.verdict.decision == "match",
+                )
+                for each in rounds
+                for model in [each.fit()]
+                for walk in each.tried
+                for probe in probes(walk)
+                for ruling in [rank_then_decide(probe, model, model)]
+            ]
+        )
+        pooled.append([shown, right, np.where(member, 1 / member.sum(), 1 / (1 - member).sum())])
+        asked = (shown >= NEAR_MISS_CHANCE) & (named == 0)
+        missed = (member == 1) & (named == 0)
+        print(
+            f"{title:34}",
+            *reliability(*pooled[-1], edges),
+            f" asked rightly of {(asked * right)[missed].mean():.0%} of the unnamed, "
+            f"wrongly of {(asked * (1 - right))[missed].mean():.0%}, "
+            f"and of {asked[member == 0].mean():.0%} of strangers",
+        )
+    shown, right, weights = np.hstack(pooled)
+    print(f"{'all: right':34}", *reliability(shown, right, weights, edges))
+    print(f"{'all: mean shown':34}", *reliability(shown, shown, weights, edges))
+
+
+def reliability(shown, right, weights, edges):
+    bins = ((low <= shown) & (shown < high) for low, high in pairwise(edges))
+    return [
+        f"{np.average(right[b], weights=weights[b]):9.1%} " if b.any() else " " * 10 for b in bins
+    ]
+
+
+def encoder():
+    """Rank-1 with and without the encoder, on people and labs that it never saw."""
+    for title, rounds, probes in (
+        ("kgbd-160, 3 s", kgbd_folds, clips(3)),
+        ("kgbd-160, six frames", kgbd_folds, clips(0.2, every=5)),
+        ("kindergator", lambda: kindergator_motions(6), whole),
+        ("nucla, other views", nucla_views, whole),
+        ("nucla, carrying", nucla_carrying, whole),
+        ("utkinect, other actions", utkinect_actions, whole),
+    ):
+        for used in (False, True):
+            verifier = make_verifier({"encoder": used})
+            rank(f"{title}, encoder={used}", rounds(), probes=probes, verifier=verifier)
+
+
+def learning():
+    """What a yes to "Is it X?" teaches: one walk of each altered gait joins the gallery."""
+    rounds = []
+    for each in gist_gaits():
+        members = people_of(each.enrolled)
+        added = [w for w in walks("gist-gaits", lambda s: "walk01" in s) if w.person in members]
+        rounds.append(Round(each.enrolled + added, [w for w in each.tried if w not in added]))
+    name("gist-gaits, after one yes for each gait", rounds)
 
 
 def doubts():
     """Enrolment's warnings, with 20 of KGBD 001-082 enrolled with two walks each."""
-    walks, rng = unseen_kgbd(), np.random.default_rng(0)
-    turn, people = turns(walks), sorted({walk.person for walk in walks})
-    raised = defaultdict(list)
+    unseen, rng = unseen_kgbd(), np.random.default_rng(0)
+    turn, raised = turns(unseen), defaultdict(list)
     for _ in range(10):
-        members = rng.choice(people, 20, replace=False)
-        train, later = enrol_only(walks, lambda w, ids=members: w.person in ids and turn[w] < 2)
-        model = Signature().fit(training_set(train))
-        for walk in later:
+        members = rng.choice(people_of(unseen), 20, replace=False)
+        each = enrol_only(unseen, lambda w, ids=members: w.person in ids and turn[w] < 2)
+        model = each.fit()
+        for walk in each.tried:
             who = "an enrolled person" if walk.person in members else "a new person"
             names = {"own": walk.person, "another's": rng.choice(members[members != walk.person])}
-            for which, name in names.items():
-                raised[f"{who}, under {which} name"].append(bool(model.doubt(walk.sample, name)))
+            for which, person in names.items():
+                doubt = doubt_about(walk.sample, person, model)
+                raised[f"{who}, under {which} name"].append(bool(doubt))
     for case, warnings in sorted(raised.items()):
-        print(f"{case:48}{np.mean(warnings):6.1%} of {len(warnings)} raise a doubt")
+        print(f"{case:46}{np.mean(warnings):6.1%} of {len(warnings)} raise a doubt")
 
-
-def review():
-    kgbd = dataset("kgbd")
-    data = training_set(kgbd.walks)
-    misfits = find_misfits(data)
-    print(f"{len(misfits)} of KGBD's {len(kgbd.walks)} walks raise a doubt (with the prior)")
+    everyone = dataset("kgbd")
+    data = training_set(everyone.walks)
+    misfits = find_misfits(data, VERIFIER)
+    print(f"{len(misfits)} of KGBD's {len(everyone.walks)} walks raise a doubt")
     for misfit in misfits[:10]:
-        path, nearest = kgbd.walks[misfit.sample].key, kgbd.labels[misfit.nearest]
+        path, nearest = everyone.walks[misfit.sample].key, everyone.labels[misfit.nearest]
         print(f"  {path.parent.name}/{path.name}: {misfit.doubt.reason}; nearest is {nearest}")
-    for pair in find_look_alikes(Signature().fit(data)):
-        print(
-            f"  alike: {kgbd.labels[pair.first]} and {kgbd.labels[pair.second]}, {pair.score:.1f}"
-        )
+    for pair in find_look_alikes(VERIFIER.fit(data)):
+        print(f"  alike: {everyone.labels[pair.first]} and {everyone.labels[pair.second]}")
 
 
 def milliseconds(work, repeats):
@@ -249,29 +381,36 @@ def milliseconds(work, repeats):
 
 
 def speed():
-    walks = dataset("kgbd").walks
-    data, recording = training_set(walks), walks[0].sample.recording
-    model = Signature().fit(data)
-    stored = sum(array.nbytes for array in walks[0].sample[SIGNATURE].values())
+    data, recording = training_set(walks("kgbd")), walks("kgbd")[0].sample.recording
+    stored = sum(array.nbytes for array in data.samples[0][SIGNATURE].values())
 
-    def decide(recording):
+    def decide(recording, model):
         probe = Sample.of(recording)
-        return lambda: attempt(replace(probe, features={}), 0, model, model, Strictness.STANDARD)
+        return lambda: rank_then_decide(replace(probe, features={}), model, model)
 
+    model = VERIFIER.fit(data)
     print("a walk's signature    ", milliseconds(lambda: SIGNATURE.compute(recording), 200), stored)
-    print("a decision on 3 s     ", milliseconds(decide(recording.clip(0, 3)), 200))
-    print("a decision on 19 s    ", milliseconds(decide(recording), 200))
-    print("refit, 164 people     ", milliseconds(lambda: Signature().fit(data), 5))
+    print("a decision on 3 s     ", milliseconds(decide(recording.clip(0, 3), model), 200))
+    print("a decision on 19 s    ", milliseconds(decide(recording, model), 200))
+    print("refit, 164 people     ", milliseconds(lambda: VERIFIER.fit(data), 5))
     people = np.repeat(np.arange(2000), 5)
     crowd = [
         Sample.of(Walker.numbered(person).walk(take, seconds=6)).reduced_to([SIGNATURE])
         for take, person in enumerate(people.tolist())
     ]
     large = TrainingSet(crowd, people)
-    print("refit, 2,000 simulated", milliseconds(lambda: Signature().fit(large), 3))
+    print("refit, 2,000 simulated", milliseconds(lambda: VERIFIER.fit(large), 3))
+    probe = Walker.numbered(1).walk(9, seconds=10)
+    print("a decision among them ", milliseconds(decide(probe, VERIFIER.fit(large)), 200))
 
 
-PARTS = {part.__name__: part for part in (ranking, strangers, conditions, doubts, review, speed)}
+PARTS = {
+    part.__name__: part
+    for part in (
+        *(changes, rooms, kgbd, conditions, development),
+        *(ranking, encoder, chances, learning, doubts, speed),
+    )
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

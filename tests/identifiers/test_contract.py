@@ -11,7 +11,7 @@ from stature.errors import InsufficientDataError, StatureError
 from stature.features import Sample
 from stature.identifiers import METHODS, make_identifier
 from stature.identifiers.settings import changed_settings, configure, list_settings, show_value
-from stature.identifiers.storage import from_arrays, to_arrays
+from stature.named_arrays import from_arrays, to_arrays
 from stature.skeleton import KINECT_V2
 from tests.simulated import training_set, walk
 
@@ -48,7 +48,7 @@ import sys
 import numpy as np
 from stature.features import Sample
 from stature.identifiers import METHODS
-from stature.identifiers.storage import from_arrays
+from stature.named_arrays import from_arrays
 from stature.skeleton.simulation import Walker
 
 probe = Sample.of(Walker.numbered(3).walk(9, seconds=5))

@@ -16,7 +16,7 @@ from stature.identifiers import Decision, Strictness, Verdict, make_identifier
 from stature.identifiers.fusion.face_check import USUAL_STRANGERS
 from stature.identifiers.fusion.sparse import sparse_codes
 from stature.identifiers.fusion.weights import correlate, correlation_weights
-from stature.identifiers.storage import from_arrays, to_arrays
+from stature.named_arrays import from_arrays, to_arrays
 from stature.skeleton import LAYOUTS, Joint, Tracking
 from tests.drawn_faces import crop, with_face
 from tests.simulated import training_set, walk

@@ -24,6 +24,7 @@ for command in (
     manage.people,
     train.train,
     identify.identify,
+    identify.confirm,
     live.live,
     live.send,
     evaluate.evaluate,

@@ -23,7 +23,7 @@ from stature.evaluation.open_set_results import OPEN_SET_FIGURES, OpenSetResult
 from stature.evaluation.study import Study, run_study
 from stature.formats import ReadOptions
 from stature.gui.system import check_qt_libraries
-from stature.identifiers import DEFAULT_METHOD, METHODS, Strictness
+from stature.identifiers import DEFAULT_METHOD, METHODS, Strictness, make_verifier
 
 _RANKS_IN_TEXT = (1, 2, 3, 5, 10, 20)
 _CONFUSIONS_IN_TEXT = 3
@@ -56,6 +56,12 @@ def evaluate(
         bool, typer.Option(help="Also test with half of the people as strangers.")
     ] = True,
     strictness: options.StrictnessOption = None,
+    verifier_settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--verifier", metavar="KEY=VALUE", help="Change a setting of the stranger check."
+        ),
+    ] = None,
     body: options.Body = None,
     pattern: options.Pattern = None,
     layout: options.LayoutOption = None,
@@ -68,6 +74,7 @@ def evaluate(
     """Cross-validate methods on a folder of people. No gallery is used or changed."""
     values = {key: text.split(",") for key, text in options.parse_assignments(settings).items()}
     identifiers = sweep(methods or [DEFAULT_METHOD], values)
+    verifier = make_verifier(options.parse_assignments(verifier_settings))
     if report:
         check_qt_libraries()
     make_split = find_protocol(protocol)
@@ -80,7 +87,14 @@ def evaluate(
         check = (strictness or Strictness.STANDARD) if strangers else None
         subject = f"{folder.resolve().name} ({protocol.lower()})"
         study = run_study(
-            subject, split, identifiers, check, seconds=seconds, seed=seed, progress=output.progress
+            subject,
+            split,
+            identifiers,
+            check,
+            verifier=verifier,
+            seconds=seconds,
+            seed=seed,
+            progress=output.progress,
         )
         study = replace(study, notes=[*study.notes, *loaded.notes])
         summary, *notes = study.notes

@@ -1,4 +1,4 @@
-"""`stature identify`."""
+"""`stature identify` and `stature confirm`."""
 
 from typing import Annotated
 
@@ -6,11 +6,15 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output, person_fields
-from stature.errors import FileError
+from stature.errors import FileError, StatureError
 from stature.formats import ReadOptions, find_files
+from stature.gallery.answers import SOMEONE_ELSE
+from stature.gallery.enrolment import Enrollee
 from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import find_person, id_of
 from stature.gallery.recognition import Recogniser
+from stature.gallery.results import load_result
+from stature.gallery.reviewing import enrol_probe
 from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
 
@@ -51,8 +55,41 @@ def identify(
                 _show(output, answer)
 
 
+def confirm(
+    context: typer.Context,
+    result_id: Annotated[int, typer.Argument(metavar="RESULT", help="As `identify` gave it.")],
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who it was, if not the person asked about.")
+    ] = None,
+    person_id: options.PersonId = None,
+    as_json: options.Json = False,
+) -> None:
+    """Answer yes to "Is it X?": add that visit to X, who is then easier to recognise."""
+    gallery = options.gallery_of(context)
+    result = load_result(gallery, result_id)
+    found = result.identification
+    if person is not None or person_id is not None:
+        chosen = find_person(gallery, person, person_id)
+    elif suggested := found.person or (found.near_miss and found.near_miss.person):
+        chosen = suggested
+    else:
+        raise StatureError(f"result {result_id} suggests nobody; say who it was with --person")
+    outcome = enrol_probe(gallery, result, Enrollee(chosen.name, chosen.id))
+    fields = {
+        **person_fields(chosen),
+        "status": outcome.status,
+        "recording_id": outcome.recording_id,
+    }
+    with Output(as_json) as output:
+        output.row(
+            {"result_id": result_id, "file": result.source, **fields},
+            f"{result.source}: {outcome.remark or f'added to {chosen.label}'}",
+        )
+
+
 def _show(output: Output, answer: Answer) -> None:
     found = answer.identification
+    near_miss = found.near_miss.person if found.near_miss else None
     fields = {
         "file": answer.source,
         "body": answer.recording.body_id,
@@ -60,12 +97,16 @@ def _show(output: Output, answer: Answer) -> None:
         "decision": found.decision,
         **person_fields(found.person),
         "claimed_id": id_of(found.claimed),
-        "reason": found.verdict.reason,
+        "reason": found.reason,
         "check_score": found.verdict.score,
         "check_threshold": found.verdict.threshold,
         "candidates": [
-            {**person_fields(each.person), "score": each.score} for each in found.candidates
+            {**person_fields(each.person), "score": each.score, "chance": each.chance}
+            for each in found.candidates
         ],
+        "someone_else": found.someone_else,
+        "near_miss": near_miss and near_miss.name,
+        "near_miss_id": id_of(near_miss),
         "faces": found.evidence.get("faces", 0),
         "dropped": answer.recording.dropped,
         "result_id": answer.result_id,
@@ -78,8 +119,13 @@ def _show(output: Output, answer: Answer) -> None:
     if answer.recording.dropped:
         lines.append(sentence(describe_dropped(answer.recording.dropped)))
     lines += [
-        f"{each.score:6.1%}  {each.person.label}" for each in found.candidates[:_CANDIDATES_IN_TEXT]
+        f"{percent:3}%  {person.label if person else SOMEONE_ELSE}"
+        for person, percent in found.percentages(_CANDIDATES_IN_TEXT)
     ]
+    if near_miss and answer.result_id:
+        lines.append(
+            f"Is it {near_miss.label}? If so, `stature confirm {answer.result_id}` adds this visit."
+        )
     output.row(fields, "\n  ".join(lines))
     for error in answer.skipped_pictures:
         output.note(f"Skipped {error}")

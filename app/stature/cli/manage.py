@@ -10,7 +10,8 @@ from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import StatureError
 from stature.gallery import backups
-from stature.gallery.checking import advice, check_gallery
+from stature.gallery.advice import advice
+from stature.gallery.checking import check_gallery
 from stature.gallery.erasure import erase_people
 from stature.gallery.export import export_features, export_recordings, export_results
 from stature.gallery.names import fold_name

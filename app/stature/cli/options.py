@@ -94,5 +94,5 @@ def parse_assignments(assignments: Iterable[str] | None) -> dict[str, str]:
     parts = [assignment.partition("=") for assignment in assignments or ()]
     for key, equals, _ in parts:
         if not equals:
-            raise StatureError(f"--set takes KEY=VALUE, not '{key}'")
+            raise StatureError(f"a setting is given as KEY=VALUE, not '{key}'")
     return {key: value for key, _, value in parts}

@@ -7,9 +7,10 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output
+from stature.errors import StatureError
 from stature.gallery import models
 from stature.gallery.preferences import Recipe, change_preferences, load_preferences
-from stature.identifiers import make_identifier
+from stature.identifiers import VERIFIER, make_trainable
 
 
 def train(
@@ -24,11 +25,13 @@ def train(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Fit a method on the gallery. Later refits repeat these settings."""
+    """Fit a method, or with --method verifier the stranger check. Later refits repeat these settings."""
     gallery = options.gallery_of(context)
-    identifier = make_identifier(
+    identifier = make_trainable(
         method or load_preferences(gallery).method, options.parse_assignments(settings)
     )
+    if activate and identifier.name == VERIFIER.name:
+        raise StatureError("the verifier always decides, so it cannot be made the active method")
     with Output(as_json) as output:
         for status in models.train(gallery, Recipe(identifier, seed), output.progress):
             fields = {

@@ -10,7 +10,6 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError, StatureError
 from stature.evaluation.dataset import training_set
 from stature.evaluation.folds import Split
-from stature.evaluation.leakage import made_fair
 from stature.evaluation.results import Failure, Result, Trial
 from stature.identifiers import Identifier, Model, TrainingSet, make_identifier
 from stature.identifiers.settings import Value, configure, list_settings
@@ -55,7 +54,6 @@ def compare(
     Args:
         seconds: Score only the start of each tested walk. Training always sees whole walks.
     """
-    identifiers = [made_fair(each, split.dataset) for each in identifiers]
     outcomes: dict[Identifier, Result | Failure] = {}
     for identifier in identifiers:
         try:
@@ -87,7 +85,8 @@ def _training_sets(
         walk: replace(walk, sample=walk.sample.reduced_to(extractors))
         for walk in counted(split.dataset.walks, "Measuring recordings", progress)
     }
-    return [training_set([reduced[walk] for walk in fold.train]) for fold in split.folds]
+    sides = (training_set([reduced[walk] for walk in fold.train]) for fold in split.folds)
+    return [replace(each, held_out=split.dataset.hashes) for each in sides]
 
 
 def _fit_all(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -50,16 +51,23 @@ class Dataset:
         """The ids of those who have walks, in rising order."""
         return sorted({walk.person for walk in self.walks})
 
+    @cached_property
+    def hashes(self) -> frozenset[str]:
+        return frozenset(walk.sample.content_hash for walk in self.walks)
+
+    def recording(self, walk: Walk) -> Recording:
+        if walk.sample.recording is not None:
+            return walk.sample.recording
+        if self.read is None:
+            raise ValueError("this walk has no recording")
+        return self.read(walk.key).with_joints(self.skeleton.joints)
+
     def probe(self, walk: Walk, seconds: float | None = None) -> Sample:
         """The walk as a query, or its first `seconds`. What scoring computes is not kept."""
-        recording = walk.sample.recording
-        if recording is None and self.read is not None:
-            recording = self.read(walk.key).with_joints(self.skeleton.joints)
-        if seconds is None:
-            return replace(walk.sample, recording=recording, features=dict(walk.sample.features))
-        if recording is None:
-            raise ValueError("a probe cannot be shortened without its recording")
-        return Sample.of(recording.clip(0, seconds))
+        if seconds is not None:
+            return Sample.of(self.recording(walk).clip(0, seconds))
+        recording = self.recording(walk) if self.read else walk.sample.recording
+        return replace(walk.sample, recording=recording, features=dict(walk.sample.features))
 
 
 def training_set(walks: Sequence[Walk]) -> TrainingSet:

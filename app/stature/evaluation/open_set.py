@@ -11,30 +11,36 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.evaluation.dataset import Walk, training_set
 from stature.evaluation.folds import Split
-from stature.evaluation.leakage import made_fair
 from stature.evaluation.open_set_results import Attempt, OpenSetResult, Tally
 from stature.features import Sample
-from stature.features.signature import SIGNATURE
-from stature.identifiers import Identifier, Model, Strictness, TrainingSet
-from stature.identifiers.signature import Signature, SignatureModel
+from stature.identifiers import (
+    VERIFIER,
+    Identifier,
+    Model,
+    Strictness,
+    TrainingSet,
+    Verifier,
+    VerifierModel,
+    rank_then_decide,
+)
 from stature.progress import Progress, Step, counted, silent
 
 _FEWEST_ENROLLED = 2
-_FEWEST_ENROLLED_WITHOUT_PRIOR = 3
 _CLIP_SECONDS = (0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 _MOST_WALKS_CLIPPED = 160
+_MOST_WALKS_TIMED = 50
 
 
 def attempt(
-    probe: Sample, person: int, model: Model, verifier: SignatureModel, strictness: Strictness
+    probe: Sample, person: int, model: Model, verifier: VerifierModel, strictness: Strictness
 ) -> Attempt:
-    """Identify a walk of `person` as a gallery would: the method ranks and the check decides."""
+    """Identify a walk of `person` as a gallery would."""
     enrolled = person in verifier.people
     try:
-        candidate = model.score(probe).best
+        ruling = rank_then_decide(probe, model, verifier, strictness)
     except InsufficientDataError:
         return Attempt(person, enrolled)
-    return Attempt(person, enrolled, candidate, verifier.verify(probe, candidate, strictness))
+    return Attempt(person, enrolled, ruling.subject, ruling.verdict)
 
 
 def evaluate_open_set(
@@ -42,6 +48,7 @@ def evaluate_open_set(
     identifier: Identifier,
     strictness: Strictness = Strictness.STANDARD,
     *,
+    verifier: Verifier = VERIFIER,
     seconds: float | None = None,
     seed: int = 0,
     enough: int = 800,
@@ -58,12 +65,10 @@ def evaluate_open_set(
         InsufficientDataError: If there are too few people, or the method cannot run on them.
     """
     dataset = split.dataset
-    identifier = made_fair(identifier, dataset)
-    checker = identifier if isinstance(identifier, Signature) else made_fair(Signature(), dataset)
-    halves = _halves(dataset.people, checker, seed)
+    halves = _halves(dataset.people, seed)
     identifier.check(dataset.skeleton, len(halves[0]))
 
-    extractors = {SIGNATURE, *identifier.extractors}
+    extractors = {*verifier.extractors, *identifier.extractors}
     galleries: list[TrainingSet] = []
     tests: list[tuple[int, Walk]] = []
     for turn, (index, fold) in product(range(2), enumerate(split.folds)):
@@ -72,11 +77,11 @@ def evaluate_open_set(
             data = training_set([w for w in fold.train if w.person in halves[(turn + index) % 2]])
             tests += [(len(galleries), walk) for walk in fold.test]
             samples = [sample.reduced_to(extractors) for sample in data.samples]
-            galleries.append(replace(data, samples=samples))
-    verifiers = [checker.fit(data) for data in counted(galleries, "Enrolling", progress)]
-    models = (
-        verifiers if identifier == checker else _fit_each(identifier, galleries, seed, progress)
-    )
+            galleries.append(replace(data, samples=samples, held_out=dataset.hashes))
+    verifiers = [verifier.fit(data) for data in counted(galleries, "Enrolling", progress)]
+    models: Sequence[Model] = verifiers
+    if identifier != verifier.ranker:
+        models = _fit_each(identifier, galleries, seed, progress)
 
     def try_all(tests: Sequence[tuple[int, Walk]], limit: float | None) -> list[Attempt]:
         label = f"Trying the first {limit:g} s" if limit else "Trying strangers"
@@ -86,27 +91,26 @@ def evaluate_open_set(
         ]
 
     attempts = try_all(tests, seconds)
-    usual = float(np.median(galleries[0].stack(SIGNATURE, "seconds")))
+    some = [walk for _, walk in tests[:: 1 + len(tests) // _MOST_WALKS_TIMED]]
+    usual = float(np.median([dataset.recording(walk).seconds_seen for walk in some]))
     longest = min(usual, seconds or usual)
     members = [test for test, tried in zip(tests, attempts, strict=True) if tried.enrolled]
-    some = members[:: 1 + len(members) // _MOST_WALKS_CLIPPED]
-    clips = {limit: Tally(try_all(some, limit)) for limit in _CLIP_SECONDS if limit < longest}
+    clipped = members[:: 1 + len(members) // _MOST_WALKS_CLIPPED]
+    clips = {limit: Tally(try_all(clipped, limit)) for limit in _CLIP_SECONDS if limit < longest}
     return OpenSetResult(
         attempts,
         strictness,
-        verifiers[0].threshold(strictness),
         len(halves[0]),
         clips | {longest: Tally([each for each in attempts if each.enrolled])},
     )
 
 
-def _halves(people: Sequence[int], checker: Signature, seed: int) -> list[set[int]]:
-    """Two groups of one size, so that they share a threshold. An odd person stays a stranger."""
+def _halves(people: Sequence[int], seed: int) -> list[set[int]]:
+    """Two groups of one size. An odd person stays a stranger."""
     size = len(people) // 2
-    fewest = _FEWEST_ENROLLED if checker.prior else _FEWEST_ENROLLED_WITHOUT_PRIOR
-    if size < fewest:
+    if size < _FEWEST_ENROLLED:
         raise InsufficientDataError(
-            f"testing with strangers needs at least {2 * fewest} people, half to enrol and half "
+            f"testing with strangers needs at least {2 * _FEWEST_ENROLLED} people, half to enrol and half "
             f"to play the strangers, and there are {len(people)}"
         )
     shuffled = np.random.default_rng(seed).permutation(people).tolist()

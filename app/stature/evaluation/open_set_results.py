@@ -31,7 +31,7 @@ class Attempt:
 
     @property
     def score(self) -> float | None:
-        """The stranger check's score for the candidate."""
+        """The log odds that it is the candidate."""
         return self.verdict.score if self.verdict else None
 
 
@@ -78,15 +78,17 @@ class OpenSetResult(Tally):
     """One method under the stranger check.
 
     Attributes:
-        threshold: The check score that names a person at `strictness`.
         gallery_size: How many people were enrolled at a time.
         by_seconds: Enrolled people's attempts with only the start of each walk, shortest first.
     """
 
     strictness: Strictness
-    threshold: float
     gallery_size: int
     by_seconds: Mapping[float, Tally]
+
+    @property
+    def threshold(self) -> float:
+        return self.strictness.threshold(self.gallery_size)
 
     @cached_property
     def genuine_scores(self) -> Floats:
@@ -100,10 +102,7 @@ class OpenSetResult(Tally):
 
     @cached_property
     def curve(self) -> tuple[Floats, Floats]:
-        """Strangers accepted and right names, both rising, as the threshold falls past each score.
-
-        It shows the threshold alone, without the rule on two people who are too alike.
-        """
+        """Strangers accepted and right names, both rising, as the threshold falls past a score."""
         scores = np.concatenate([self.genuine_scores, self.stranger_scores, [np.inf]])
         thresholds = np.unique(scores)[::-1]
 

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from stature.errors import StatureError
 from stature.evaluation.comparison import compare
 from stature.evaluation.folds import Split
-from stature.evaluation.leakage import PRIOR_WITHHELD, prior_has_seen
 from stature.evaluation.open_set import evaluate_open_set
 from stature.evaluation.open_set_results import OpenSetResult
 from stature.evaluation.results import Failure, Result
-from stature.identifiers import Identifier, Strictness
-from stature.identifiers.signature import Signature
+from stature.identifiers import VERIFIER, Identifier, Strictness, Verifier
 from stature.progress import Progress, silent
 
 
@@ -46,6 +44,7 @@ def run_study(
     identifiers: Sequence[Identifier],
     strictness: Strictness | None,
     *,
+    verifier: Verifier = VERIFIER,
     seconds: float | None = None,
     seed: int = 0,
     progress: Progress = silent,
@@ -57,12 +56,17 @@ def run_study(
         if strictness and isinstance(outcome, Result):
             try:
                 open_sets[outcome.label] = evaluate_open_set(
-                    split, identifier, strictness, seconds=seconds, seed=seed, progress=progress
+                    split,
+                    identifier,
+                    strictness,
+                    verifier=verifier,
+                    seconds=seconds,
+                    seed=seed,
+                    progress=progress,
                 )
             except StatureError as error:
                 untested[outcome.label] = str(error)
-    notes = [split.summary, *split.notes]
-    uses_signature = strictness or any(isinstance(each, Signature) for each in identifiers)
-    if uses_signature and prior_has_seen(split.dataset):
-        notes.append(PRIOR_WITHHELD)
+    fitted = [*identifiers, verifier] if strictness else identifiers
+    withheld = dict.fromkeys(each.withheld(split.dataset.hashes) for each in fitted)
+    notes = [split.summary, *split.notes, *filter(None, withheld)]
     return Study(subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested)

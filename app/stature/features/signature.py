@@ -1,21 +1,27 @@
-"""A recording's signature: the level and the spread of every pose measure, second by second."""
+"""A recording's signature: the level and the spread of every pose measure, as time goes by."""
+
+import math
+import zlib
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from stature.arrays import Arrays, Floats, Mask
-from stature.features.sample import Extractor, Sample
+from stature.features.frame_encoder import ENCODER_FILE, FrameEncoder, is_encoded, shipped_encoder
+from stature.features.sample import Extractor
 from stature.features.signature_poses import pose_code
-from stature.skeleton import Recording, Skeleton
+from stature.skeleton import Recording
 from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 WINDOW_SECONDS = 1.0
 """About one stride."""
+BLOCKS = 16
 
+_REVISION = 3
 _FEWEST_WINDOW_FRAMES = 8
 """Fewer would understate the spread, so slow sources get longer windows."""
-
-_HOPS_PER_WINDOW = 4
-_WINDOWS_KEPT = 18
+_MOST_WINDOWS = 64
+_FRAMES_KEPT = 8
 _AMPLE_FRAME_RATE = 15
 _AMPLE_FRAMES = 100
 _MOST_FRAMES = 20_000
@@ -24,34 +30,86 @@ _WILD_STRAIN = 4
 """Times the usual frame's worst. One wild joint would swamp the spreads of its windows."""
 
 
-def _extract(recording: Recording) -> Arrays:
-    """Returns arrays whose size does not grow with the recording.
+def compute_signature(recording: Recording, encoder: FrameEncoder | None = None) -> Arrays:
+    """Arrays whose size does not grow with the recording.
 
-    A window's features are the measures' levels and then their spreads, in metres. `mean`, shape
-    (features,), averages the windows, the well tracked ones most. `windows`, shape (18, features),
-    holds how windows from start to end differ from it; the same weights choose them, so a short
-    recording repeats some. `seconds` is the time seen.
+    The features are each measure's level, then each one's spread within a second, and then the
+    embedding, if the skeleton has one.
+
+    Returns:
+        mean: Over the recording, with well-tracked frames counting most; shape (features,).
+        blocks: How 16 equal stretches of it differ from the mean, shape (16, features).
+        weights: Each block's share of the mean, shape (16,).
+        frames: How a few single frames' levels and embeddings differ from the mean's.
+        seconds: The time seen.
     """
-    seconds = recording.seconds_seen
-    stride = _stride(recording)
-    code = pose_code(recording.skeleton)
+    encoder = encoder or shipped_encoder()
+    stride, code = _stride(recording), pose_code(recording.skeleton)
     poses = code.describe(recording.positions[::stride])
     lengths = poses[code.rigid]
     strain = np.abs(lengths - _median(lengths)[:, None])
     if not (tame := _tame(strain)).all():
         poses, strain = poses[:, tame], strain[:, tame]
-    frames = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
-    hop = round(frames / _HOPS_PER_WINDOW)
-    windows = _levels_and_spreads(poses, hop)
-    weights = _window_means(_trust(strain)[:, None], hop)[:, 0]
+    trust = _trust(strain)
+
+    levels = encoder.near_side.orient(code, poses).T
+    frames = levels
+    if is_encoded(recording.skeleton):
+        frames = np.hstack([levels, encoder.embed(levels)])
+    shares = averaging(BLOCKS, len(frames)) * trust
+    weights = shares.sum(axis=1)
+    means = shares @ frames / weights[:, None]
     weights /= weights.sum()
-    mean = weights @ windows
-    kept = np.searchsorted(weights.cumsum(), (np.arange(_WINDOWS_KEPT) + 0.5) / _WINDOWS_KEPT)
+
+    window = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
+    measures = len(code.measures)
+    blocks = np.hstack([means[:, :measures], _spreads(levels, window), means[:, measures:]])
+    mean = weights @ blocks
+    kept = np.searchsorted(
+        trust.cumsum() / trust.sum(), (np.arange(_FRAMES_KEPT) + 0.5) / _FRAMES_KEPT
+    )
     return {
         "mean": mean,
-        "windows": (windows[kept] - mean).astype(np.float16),
-        "seconds": np.array(seconds),
+        "blocks": (blocks - mean).astype(np.float16),
+        "weights": weights,
+        "frames": (frames[kept] - weights @ means).astype(np.float16),
+        "seconds": np.array(recording.seconds_seen),
     }
+
+
+SIGNATURE = Extractor(
+    "signature",
+    # Stored signatures are out of date when the code or the encoder's file changes.
+    zlib.crc32(ENCODER_FILE.read_bytes(), _REVISION),
+    compute_signature,
+    ESSENTIAL_JOINTS,
+)
+
+
+def averaging(count: int, length: int, width: ArrayLike = 0) -> Floats:
+    """The weights that average `count` evenly spaced stretches of a series.
+
+    Args:
+        width: Of a stretch, in items, shape (...). Stretches are widened until they leave no gap.
+
+    Returns:
+        Shape (..., count, length). Each row sums to 1.
+    """
+    widths = np.clip(np.asarray(width, float), length / count, length)[..., None, None]
+    middles = (np.arange(count)[:, None] + 0.5) * length / count
+    starts = np.clip(middles - widths / 2, 0, length - widths)
+    covered = np.clip(np.arange(length + 1) - starts, 0, widths)
+    return np.asarray(np.diff(covered) / widths, np.float32)
+
+
+def _spreads(levels: Floats, window: float) -> Floats:
+    """Each block's standard deviations within `window` frames, shape (blocks, measures)."""
+    count = min(max(math.ceil(len(levels) / window), BLOCKS), _MOST_WINDOWS)
+    windows = averaging(count, len(levels), window)
+    # Squares of centred values keep their precision in 32 bits.
+    centred = levels - levels.mean(axis=0)
+    spreads = np.sqrt(np.maximum(windows @ centred**2 - (windows @ centred) ** 2, 0))
+    return np.asarray(averaging(BLOCKS, count) @ spreads)
 
 
 def _stride(recording: Recording) -> int:
@@ -77,39 +135,3 @@ def _median(values: Floats) -> Floats:
     """The middle value along the last axis, several times quicker than `np.median`."""
     middle = values.shape[-1] // 2
     return np.partition(values, middle)[..., middle]
-
-
-def _levels_and_spreads(poses: Floats, hop: int) -> Floats:
-    """From shape (measures, frames) to (windows, features)."""
-    # Squares of centred values keep their precision in 32 bits.
-    centre = poses.mean(axis=1)
-    centred = np.subtract(poses.T, centre, order="C")
-    levels = _window_means(centred, hop)
-    spreads = np.sqrt(np.maximum(_window_means(centred**2, hop) - levels**2, 0))
-    return np.hstack([levels + centre, spreads])
-
-
-def _window_means(values: Floats, hop: int) -> Floats:
-    """Means along the first axis, over windows that start every `hop` frames."""
-    whole, left_over = divmod(len(values), hop)
-    sums = np.ones(hop, np.float32) @ values[: whole * hop].reshape(whole, hop, values.shape[1])
-    if left_over:
-        sums = np.vstack([sums, values[-left_over:].sum(axis=0)])
-    span = min(len(sums), _HOPS_PER_WINDOW)
-    count = len(sums) - span + 1
-    frames = np.minimum(len(values) - hop * np.arange(count, dtype=np.float32), span * hop)
-    return np.asarray(sum(sums[start : start + count] for start in range(span)) / frames[:, None])
-
-
-SIGNATURE = Extractor("signature", 2, _extract, ESSENTIAL_JOINTS)
-
-
-def signature_windows(sample: Sample) -> Floats:
-    """Shape (windows, features)."""
-    signature = sample[SIGNATURE]
-    return np.asarray(signature["mean"] + signature["windows"])
-
-
-def body_size(signatures: Floats, skeleton: Skeleton) -> Floats:
-    """The length of all bones together in metres, along the last axis."""
-    return np.asarray(signatures[..., pose_code(skeleton).rigid].sum(axis=-1))

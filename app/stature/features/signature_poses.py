@@ -1,8 +1,8 @@
-"""One frame's pose as numbers that ignore where the body is and which side the sensor sees."""
+"""One frame's pose as numbers that ignore where the body is and how the sensor is turned."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -26,16 +26,12 @@ Measure = frozenset[Joint] | tuple[Bone, int]
 class PoseCode:
     """How to describe the poses of one skeleton.
 
-    Each measure has a twin on the other side of the body. A tracker sees the near side better
-    than the far one, and sometimes confuses the two, so a pair of twins is given as its smaller
-    and its larger value and not as left and right.
-
     Attributes:
         columns: Where the joints that are used lie in a recording, shape (joints,).
         pairs: Turns joints into the offset within each pair, shape (pairs, joints).
         pointers: Turns joints into the trunk's up and sideways vectors and then each bone's,
             shape (2 + bones, joints).
-        twins: The position of each measure's twin, shape (measures,).
+        twins: The position of each measure's twin on the body's other side, shape (measures,).
         signs: -1 for the measures that a mirror negates, shape (measures, 1).
         rigid: The positions of the measures that no movement should change.
     """
@@ -60,13 +56,26 @@ class PoseCode:
         axes = np.array([sideways, up, np.einsum("ijk,jf,kf->if", _CROSS, sideways, up)])
         directions = np.einsum("kbf,akf->baf", bones, _POINTER_METRES * axes)
 
-        values = np.concatenate([distances, directions.reshape(-1, len(positions))])
-        mirrored = values[self.twins]
-        mirrored *= self.signs
-        poses: Floats = np.maximum(values, mirrored)
-        smaller = np.flatnonzero(np.arange(len(values)) < self.twins)
-        poses[smaller] = np.minimum(values[smaller], mirrored[smaller])
-        return poses
+        return np.concatenate([distances, directions.reshape(-1, len(positions))])
+
+    def asymmetry(self, poses: Floats) -> Floats:
+        """Half of what each measure differs by from its mirror image; shape (measures, frames)."""
+        return np.asarray((poses - self.signs * poses[self.twins]) / 2)
+
+    @cached_property
+    def in_full_code(self) -> Integers:
+        """Each measure's position among those of a skeleton that has every joint."""
+        position = {measure: index for index, measure in enumerate(full_code().measures)}
+        return np.array([position[measure] for measure in self.measures])
+
+    @property
+    def signature_columns(self) -> Integers:
+        """Where its levels and spreads lie in the signature of a skeleton that has every joint."""
+        return np.concatenate([self.in_full_code, len(full_code().measures) + self.in_full_code])
+
+
+def full_code() -> PoseCode:
+    return pose_code(KINECT_V1.skeleton())
 
 
 @cache

@@ -1,23 +1,36 @@
 """What identifying one body gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stature.arrays import Floats
 from stature.features.links import LINKS
 from stature.gallery.people import Person
 from stature.identifiers import Decision, Verdict
+from stature.identifiers.decision import RIVAL
 from stature.skeleton import Bone
-from stature.words import sentence
+from stature.words import sentence, whole_percentages
+
+NEAR_MISS_CHANCE = 0.3
+"""From this chance on, an unknown body is worth asking the operator about."""
+SOMEONE_ELSE = "Someone else"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A person's score from 0 to 1, the method's figures for them, and the score per window."""
+    """One enrolled person's standing.
+
+    Attributes:
+        score: The method's own, from 0 to 1. It ranks, and says nothing of strangers.
+        chance: That it is this person. Results from before format 2 have none.
+        evidence: The method's figures for them.
+        windows: The score in each window of time.
+    """
 
     person: Person
     score: float
+    chance: float | None = None
     evidence: Mapping[str, float] = field(default_factory=dict)
     windows: Floats | None = field(default=None, compare=False)
 
@@ -48,7 +61,8 @@ class Identification:
     @property
     def is_confirmable(self) -> bool:
         """Whether agreeing with the answer says who it was: that person, or a stranger."""
-        return bool(self.person) or (self.decision is Decision.UNKNOWN and not self.claimed)
+        is_stranger = self.decision is Decision.UNKNOWN and not (self.claimed or self.rival)
+        return bool(self.person) or is_stranger
 
     @property
     def people(self) -> set[Person]:
@@ -56,25 +70,86 @@ class Identification:
         return {each.person for each in self.candidates}.union(filter(None, [self.claimed]))
 
     @property
+    def rival(self) -> Person | None:
+        """Who kept the first candidate, or the person claimed, from being named."""
+        return next((c.person for c in self.candidates if c.person.id == self.verdict.rival), None)
+
+    @property
+    def likeliest(self) -> Candidate | None:
+        """The candidate with the best chance, who need not be the method's first."""
+        return max(self.candidates, key=lambda each: each.chance or 0, default=None)
+
+    @property
+    def near_miss(self) -> Candidate | None:
+        """Who an unknown body may well be. It is a question for the operator, never a name."""
+        likeliest = self.likeliest
+        if self.decision is not Decision.UNKNOWN or likeliest is None:
+            return None
+        return likeliest if (likeliest.chance or 0) >= NEAR_MISS_CHANCE else None
+
+    @property
+    def someone_else(self) -> float | None:
+        """The chance that it is none of the candidates."""
+        chances = [each.chance for each in self.candidates if each.chance is not None]
+        return max(1 - sum(chances), 0.0) if chances else None
+
+    def without(self, person: Person) -> "Identification":
+        """The answer once another body has turned out to be this person: they have no chance."""
+        rest = 1 - sum(each.chance or 0 for each in self.candidates if each.person == person)
+        candidates = tuple(
+            replace(
+                each,
+                chance=0.0
+                if each.person == person
+                else min((each.chance or 0) / max(rest, 1e-12), 1),
+            )
+            for each in self.candidates
+        )
+        verdict = Verdict(Decision.UNKNOWN, "another body in view fits this person better")
+        return replace(self, verdict=verdict, person=None, claimed=None, candidates=candidates)
+
+    def leading(self, most: int) -> list[Candidate]:
+        """The method's first few, of whom the last gives way to a likelier or a claimed one."""
+        needed = [c for c in self.candidates if c is self.likeliest or c.person == self.claimed]
+        others = [each for each in self.candidates if each not in needed][: most - len(needed)]
+        return [each for each in self.candidates if each in needed or each in others]
+
+    def percentages(self, most: int) -> list[tuple[Person | None, int | None]]:
+        """The leading candidates' chances, and then with None someone else's. They sum to 100."""
+        shown = self.leading(most)
+        if self.someone_else is None:
+            return [(each.person, None) for each in shown]
+        chances = [each.chance or 0 for each in shown]
+        people = [*(each.person for each in shown), None]
+        return list(zip(people, whole_percentages([*chances, 1 - sum(chances)]), strict=True))
+
+    @property
     def headline(self) -> str:
         if self.person:
             return self.person.label
         if self.decision is Decision.INSUFFICIENT:
             return "Not enough to tell"
-        return f"Not confirmed as {self.claimed.label}" if self.claimed else "Unknown"
+        if self.claimed:
+            return f"Not confirmed as {self.claimed.label}"
+        return "Not sure which" if self.rival else "Unknown"
+
+    @property
+    def reason(self) -> str:
+        """The verdict's, with the rival's name for as long as they are enrolled."""
+        rival = self.rival
+        return self.verdict.reason.replace(RIVAL, rival.label) if rival else self.verdict.reason
 
     @property
     def explanation(self) -> str:
-        return sentence(self.verdict.reason)
+        # A name that starts the reason keeps its own spelling.
+        return f"{self.reason}." if self.rival else sentence(self.reason)
 
     @property
     def figures(self) -> dict[str, str]:
-        """The stranger check's figures and the method's, as text by title."""
-        check = {"check score": self.verdict.score, "check threshold": self.verdict.threshold}
+        """The method's figures, as text by title."""
         return {
             name.replace("_", " ").capitalize(): f"{value:.3g}"
             if isinstance(value, float)
             else str(value)
-            for name, value in {**self.evidence, **check}.items()
-            if value is not None
+            for name, value in self.evidence.items()
         }

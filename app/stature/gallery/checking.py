@@ -1,23 +1,19 @@
-"""What the gallery's own signatures say may be wrong with it, and what would improve it."""
+"""What the gallery's own recordings say may be wrong with it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stature.features import Sample
-from stature.features.signature import SIGNATURE
+from stature.gallery.advice import advice
 from stature.gallery.enrolment import Enroller, Outcome, Status, Submission
 from stature.gallery.models import current_verifier
 from stature.gallery.people import Person, people_by_id
+from stature.gallery.preferences import load_verifier
 from stature.gallery.recordings import Member, StoredRecording, enrolled_skeletons, list_recordings
 from stature.gallery.samples import load_samples, members_by_skeleton, training_set
 from stature.gallery.store import Gallery
-from stature.identifiers.signature import Doubt, SignatureModel
-from stature.identifiers.signature.review import (
-    advise_on_gallery,
-    advise_on_person,
-    find_look_alikes,
-    find_misfits,
-)
+from stature.identifiers import VerifierModel
+from stature.identifiers.audit import Doubt, doubt_about, find_look_alikes, find_misfits
 from stature.progress import Progress, silent
 from stature.skeleton import Recording, Skeleton
 
@@ -72,7 +68,7 @@ def enrol_and_check(
     report: Callable[[int, Outcome], object],
     progress: Progress = silent,
 ) -> str | None:
-    """Enrol files, look for misfiled ones, and refit the default method. Returns `advice`.
+    """Enrol files, look for misfiled ones, and refit the verifier. Returns `advice`.
 
     Args:
         report: Takes a submission's position and outcome as soon as it is stored, and again if the
@@ -80,6 +76,7 @@ def enrol_and_check(
     """
     gallery = enroller.gallery
     before = _verifiers(gallery, progress)  # a model excuses whatever it has seen
+    extractors = load_verifier(gallery).extractors
     new: dict[int | None, tuple[int, Outcome]] = {}
     for position, outcome in enumerate(enroller.enrol_files(submissions, progress)):
         report(position, outcome)
@@ -89,15 +86,18 @@ def enrol_and_check(
         batch = [member for member in members if member.recording_id in new]
         doubts = dict(_misfits(gallery, skeleton, batch, progress))
         if verifier := before.get(skeleton):
-            samples = load_samples(gallery, batch, skeleton, [SIGNATURE], progress)
+            samples = load_samples(gallery, batch, skeleton, extractors, progress)
             for member, sample in zip(batch, samples, strict=True):
-                if doubt := verifier.doubt(sample, member.person_id):
+                if doubt := doubt_about(sample, member.person_id, verifier):
                     doubts[member] = doubt
         people = _people(gallery)
         for member, doubt in doubts.items():
             position, outcome = new[member.recording_id]
             report(position, replace(outcome, warning=_explain(doubt, people)))
-    return advice(gallery, progress=progress) if new else None
+    if not new:
+        return None
+    _verifiers(gallery, progress)  # so that the first identification need not wait for the fit
+    return advice(gallery)
 
 
 def warning_for(
@@ -110,25 +110,8 @@ def warning_for(
         return None
     shared = recording.skeleton & enrolled
     verifier = current_verifier(gallery, shared, progress)
-    doubt = verifier.doubt(Sample.of(recording, shared), person_id or _NOBODY)
+    doubt = doubt_about(Sample.of(recording, shared), person_id or _NOBODY, verifier)
     return _explain(doubt, _people(gallery)) if doubt else None
-
-
-def advice(
-    gallery: Gallery, person_id: int | None = None, progress: Progress = silent
-) -> str | None:
-    """What would make recognition surer: of one person, or else of everyone."""
-    verifiers = _verifiers(gallery, progress)
-    for skeleton, verifier in verifiers.items():
-        if person_id is None and (text := advise_on_gallery(verifier)):
-            return text if len(verifiers) == 1 else f"For {skeleton.layout.title}: {text}"
-        if (
-            person_id
-            and person_id in verifier.people
-            and (text := advise_on_person(verifier, person_id))
-        ):
-            return text
-    return None
 
 
 def _enrolled(gallery: Gallery) -> dict[Skeleton, list[Member]]:
@@ -141,7 +124,7 @@ def _people(gallery: Gallery) -> dict[int, Person]:
         return people_by_id(session)
 
 
-def _verifiers(gallery: Gallery, progress: Progress) -> dict[Skeleton, SignatureModel]:
+def _verifiers(gallery: Gallery, progress: Progress) -> dict[Skeleton, VerifierModel]:
     with gallery.reading() as session:
         skeletons = enrolled_skeletons(session).values()
     return {skeleton: current_verifier(gallery, skeleton, progress) for skeleton in skeletons}
@@ -153,8 +136,9 @@ def _misfits(
     """Those of the recordings that do not fit with the others among them."""
     if not members:
         return []
-    data = training_set(gallery, members, skeleton, [SIGNATURE], progress)
-    return [(members[misfit.sample], misfit.doubt) for misfit in find_misfits(data, progress)]
+    verifier = load_verifier(gallery)
+    data = training_set(gallery, members, skeleton, verifier.extractors, progress)
+    return [(members[each.sample], each.doubt) for each in find_misfits(data, verifier, progress)]
 
 
 def _explain(doubt: Doubt, people: Mapping[int, Person]) -> str:

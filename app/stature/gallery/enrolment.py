@@ -26,7 +26,7 @@ from stature.gallery.people import Person, add_person, only_person_named, person
 from stature.gallery.recordings import IS_ENROLLED, insert_recording
 from stature.gallery.samples import store_features
 from stature.gallery.store import Gallery, GalleryError
-from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.identifiers import VERIFIER
 from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
@@ -34,7 +34,7 @@ from stature.skeleton.quality import describe_dropped
 from stature.words import count_of
 from stature_db.tables import RecordingRow, Role
 
-_EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *METHODS[DEFAULT_METHOD].extractors)
+_EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *VERIFIER.extractors)
 """Computed at enrolment, so that the person is recognisable right away."""
 _FACES_PER_RECORDING = 10
 _SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(

@@ -17,7 +17,7 @@ from stature.progress import Progress, Step, counted, silent
 _RESULT_COLUMNS = (
     *("result_id", "time", "source", "live", "method", "decision", "person", "person_id"),
     *("best_candidate", "best_candidate_id", "best_score", "check_score", "check_threshold"),
-    *("claimed", "claimed_id", "review", "true_person", "true_person_id"),
+    *("claimed", "claimed_id", "review", "true_person", "true_person_id", "best_chance"),
 )
 _LONGEST_FILE_NAME_BYTES = 150
 
@@ -70,6 +70,7 @@ def export_results(
                 *_name_and_id(found.claimed),
                 result.review,
                 *_name_and_id(result.true_person),
+                best and best.chance,
             ]
 
     write_table(path, _RESULT_COLUMNS, rows())

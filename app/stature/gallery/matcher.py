@@ -1,25 +1,23 @@
-"""From a recording to a decision: a method ranks, and the stranger check decides."""
+"""From a recording to an answer about people, with fitted models."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from stature.errors import StatureError
 from stature.features import Sample
 from stature.gallery.answers import Candidate, Identification
-from stature.gallery.people import Person
+from stature.gallery.people import Person, id_of
 from stature.identifiers import (
     Decision,
     Identifier,
     Model,
-    Scores,
+    Ruling,
     Strictness,
-    Verdict,
+    VerifierModel,
+    rank_then_decide,
 )
-from stature.identifiers.fusion import FusionModel
-from stature.identifiers.signature import SignatureModel
 from stature.skeleton import Recording, Skeleton
 
 CANDIDATES_KEPT = 10
@@ -32,59 +30,56 @@ class Matcher:
     identifier: Identifier
     skeleton: Skeleton
     model: Model
-    verifier: SignatureModel
+    verifier: VerifierModel
     strictness: Strictness
     people: Mapping[int, Person]
 
     def identify(
-        self, recording: Recording, claimed: Person | None = None, allowance: float = 1.0
+        self, recording: Recording, claimed: Person | None = None, budget: float = 1.0
     ) -> Identification:
-        """Check the person ranked first, or the one claimed.
-
-        Args:
-            allowance: The share of the allowance for strangers that this decision may spend.
+        """Check the person ranked first, or the one claimed; see `rank_then_decide`.
 
         Raises:
             InsufficientDataError: If the recording holds too little.
         """
         if claimed and claimed.id not in self.model.people:
             raise StatureError(f"{claimed.label} has no {self.skeleton.layout.title} recordings")
-        sample = Sample.of(recording, self.skeleton)
-        scores = self.model.score(sample)
-        subject = claimed.id if claimed else scores.best
-        verdict = self._verify(sample, subject, allowance)
-        figures = scores.evidence.items()
+        ruling = rank_then_decide(
+            Sample.of(recording, self.skeleton),
+            self.model,
+            self.verifier,
+            self.strictness,
+            claimed=id_of(claimed),
+            budget=budget,
+        )
+        figures = ruling.scores.evidence.items()
         return Identification(
             self.identifier.name,
-            verdict,
-            self.people[subject] if verdict.decision is Decision.MATCH else None,
-            self._candidates(scores, including=(subject, verdict.rival)),
+            ruling.verdict,
+            self.people[ruling.subject] if ruling.verdict.decision is Decision.MATCH else None,
+            self._candidates(ruling),
             claimed,
             {name: np.asarray(value).item() for name, value in figures if not np.ndim(value)},
             vars(self.identifier) | {"strictness": self.strictness},
-            self.model.frame_weights(recording) if isinstance(self.model, FusionModel) else None,
+            self.model.frame_weights(recording),
         )
 
     def knows(self, person: Person) -> bool:
         return self.people.get(person.id) == person and person.id in self.model.people
 
-    def _verify(self, sample: Sample, person_id: int, allowance: float) -> Verdict:
-        check_body = partial(self.verifier.verify, sample, person_id, self.strictness)
-        if isinstance(self.model, FusionModel):
-            return self.model.verify(sample, person_id, self.strictness, check_body, allowance)
-        return check_body(allowance)
-
-    def _candidates(
-        self, scores: Scores, including: tuple[int | None, ...]
-    ) -> tuple[Candidate, ...]:
-        order = scores.order
-        kept = np.isin(scores.people[order], [each for each in including if each is not None])
+    def _candidates(self, ruling: Ruling) -> tuple[Candidate, ...]:
+        """The method's first ten, and whoever else the verdict turns on."""
+        scores, order = ruling.scores, ruling.scores.order
+        likeliest = scores.people[ruling.chances.argmax()]
+        needed = [ruling.subject, likeliest, *filter(None, [ruling.verdict.rival])]
+        kept = np.isin(scores.people[order], needed)
         kept[:CANDIDATES_KEPT] = True
         personal = {name: value for name, value in scores.evidence.items() if np.ndim(value)}
         return tuple(
             Candidate(
                 self.people[scores.people[index]],
                 float(scores.values[index]),
+                float(ruling.chances[index]),
                 {name: float(values[index]) for name, values in personal.items()},
                 None if scores.windows is None else scores.windows[:, index],
             )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
+from pathlib import Path
 from typing import Self
 
 from sqlalchemy import ColumnElement, and_, delete, insert, select
@@ -13,13 +15,12 @@ from sqlalchemy.orm import Session
 
 from stature.errors import InsufficientDataError, StatureError
 from stature.gallery.crops import FaceKey, list_face_keys, read_crops
-from stature.gallery.preferences import Recipe, read_recipe, write_recipe
+from stature.gallery.preferences import Recipe, read_recipe, read_verifier, write_recipe
 from stature.gallery.recordings import Member, encode_joints
 from stature.gallery.samples import enrolled_ids, list_members, members_by_skeleton, training_set
 from stature.gallery.store import Gallery
-from stature.identifiers import METHODS, Model
-from stature.identifiers.signature import Signature, SignatureModel
-from stature.identifiers.storage import from_arrays, to_arrays
+from stature.identifiers import TRAINABLE, VERIFIER, Model, VerifierModel
+from stature.named_arrays import from_arrays, to_arrays
 from stature.progress import Progress, silent
 from stature.skeleton import Skeleton
 from stature.words import count_of
@@ -69,9 +70,14 @@ class ModelStatus:
 
 @dataclass(frozen=True)
 class _Plan:
-    """Everything that one model depends on."""
+    """Everything that one model depends on.
+
+    Attributes:
+        fitted: What is fitted for `recipe`: itself, or the verifier if that ranks just the same.
+    """
 
     recipe: Recipe
+    fitted: Recipe
     skeleton: Skeleton
     members: Sequence[Member]
     faces: Sequence[FaceKey]
@@ -82,7 +88,11 @@ class _Plan:
     ) -> Self:
         faces = list_face_keys(session) if recipe.identifier.uses_faces else []
         people = {member.person_id for member in members}
-        return cls(recipe, skeleton, members, [face for face in faces if face.person_id in people])
+        faces = [face for face in faces if face.person_id in people]
+        verifier = read_verifier(session)
+        if recipe.identifier == verifier.ranker:
+            return cls(recipe, read_recipe(session, verifier.name), skeleton, members, faces)
+        return cls(recipe, recipe, skeleton, members, faces)
 
     def check(self) -> None:
         people = len({member.person_id for member in self.members})
@@ -91,17 +101,23 @@ class _Plan:
     @property
     def key(self) -> ColumnElement[bool]:
         return and_(
-            ModelRow.method == self.recipe.identifier.name,
+            ModelRow.method == self.fitted.identifier.name,
             ModelRow.layout == self.skeleton.layout.name,
             ModelRow.joints == encode_joints(self.skeleton),
         )
 
     @property
     def fingerprint(self) -> str:
-        identifier = self.recipe.identifier
+        identifier = self.fitted.identifier
         versions = [identifier.version, *(each.version for each in identifier.extractors)]
         members = [member[:2] for member in self.members]
-        inputs = (self.recipe, versions, members, self.faces)
+        inputs = (
+            self.fitted,
+            versions,
+            [*map(_digest, identifier.shipped_files)],
+            members,
+            self.faces,
+        )
         return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def status(self, session: Session) -> ModelStatus:
@@ -125,7 +141,7 @@ def overall_state(statuses: Iterable[ModelStatus]) -> State:
 
 
 def model_statuses(
-    gallery: Gallery, methods: Iterable[str] = METHODS
+    gallery: Gallery, methods: Iterable[str] = TRAINABLE
 ) -> dict[str, list[ModelStatus]]:
     """For each method, its standing for each layout that has enrolled recordings."""
     with gallery.reading() as session:
@@ -169,31 +185,35 @@ def current_model(
         arrays = session.scalar(select(ModelRow.arrays).where(plan.key, is_current))
     if arrays is None:
         return _fit_and_store(gallery, plan, progress)
-    return from_arrays(plan.recipe.identifier.model_type, arrays)
+    return from_arrays(plan.fitted.identifier.model_type, arrays)
 
 
 def current_verifier(
     gallery: Gallery, skeleton: Skeleton, progress: Progress = silent
-) -> SignatureModel:
-    """The stranger check for these joints, which is the default method's model."""
-    model = current_model(gallery, Signature.name, skeleton, progress)
-    assert isinstance(model, SignatureModel)
+) -> VerifierModel:
+    model = current_model(gallery, VERIFIER.name, skeleton, progress)
+    assert isinstance(model, VerifierModel)
     return model
+
+
+@cache
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
     started = time.perf_counter()
-    identifier = plan.recipe.identifier
+    identifier = plan.fitted.identifier
     data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
     with gallery.reading() as session:
         data = replace(data, faces=read_crops(session, plan.faces))
-    model = identifier.train(data, plan.recipe.seed, progress)
+    model = identifier.train(data, plan.fitted.seed, progress)
     row = ModelRow(
         method=identifier.name,
         layout=plan.skeleton.layout.name,
         joints=encode_joints(plan.skeleton),
         settings=asdict(identifier),
-        seed=plan.recipe.seed,
+        seed=plan.fitted.seed,
         fingerprint=plan.fingerprint,
         people=len(data.people),
         recordings=len(plan.members),

@@ -168,13 +168,19 @@ def merge_people(gallery: Gallery, absorbed_id: int, kept_id: int) -> None:
 
 
 def _drop_lower_candidate(session: Session, *ids: int) -> None:
-    """Where a result ranks both people, only the higher place is the merged person's."""
-    higher = aliased(CandidateRow)
-    ranked_above = select(higher.rank).where(
-        higher.result_id == CandidateRow.result_id,
-        higher.person_id.in_(ids),
-        higher.rank < CandidateRow.rank,
+    """Where a result ranks both people, the higher place is the merged person's, with both chances."""
+    other = aliased(CandidateRow)
+    twin = select(other.chance).where(
+        other.result_id == CandidateRow.result_id, other.person_id.in_(ids)
     )
+    above, below = (
+        twin.where(rank)
+        for rank in (other.rank < CandidateRow.rank, other.rank > CandidateRow.rank)
+    )
+    is_theirs = CandidateRow.person_id.in_(ids)
     session.execute(
-        delete(CandidateRow).where(CandidateRow.person_id.in_(ids), ranked_above.exists())
+        update(CandidateRow)
+        .where(is_theirs, below.exists())
+        .values(chance=CandidateRow.chance + below.scalar_subquery(), is_rival=False)
     )
+    session.execute(delete(CandidateRow).where(is_theirs, above.exists()))

@@ -6,7 +6,15 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from stature.gallery.store import Gallery
-from stature.identifiers import DEFAULT_METHOD, Identifier, Strictness, make_identifier
+from stature.identifiers import (
+    DEFAULT_METHOD,
+    VERIFIER,
+    Identifier,
+    Strictness,
+    Verifier,
+    make_trainable,
+    make_verifier,
+)
 from stature.identifiers.settings import changed_settings
 from stature_db.tables import PreferenceRow
 
@@ -41,13 +49,22 @@ def change_preferences(gallery: Gallery, **changes: Any) -> None:
 
 
 def read_recipe(session: Session, method: str) -> Recipe:
-    stored = read_preference(session, f"recipe.{make_identifier(method).name}")
-    return Recipe(make_identifier(method, stored.get("settings")), stored.get("seed", 0))
+    stored = read_preference(session, f"recipe.{make_trainable(method).name}")
+    return Recipe(make_trainable(method, stored.get("settings")), stored.get("seed", 0))
 
 
 def load_recipe(gallery: Gallery, method: str) -> Recipe:
     with gallery.reading() as session:
         return read_recipe(session, method)
+
+
+def read_verifier(session: Session) -> Verifier:
+    return make_verifier(read_preference(session, f"recipe.{VERIFIER.name}").get("settings"))
+
+
+def load_verifier(gallery: Gallery) -> Verifier:
+    with gallery.reading() as session:
+        return read_verifier(session)
 
 
 def write_recipe(session: Session, recipe: Recipe) -> None:

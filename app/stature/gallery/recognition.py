@@ -10,11 +10,11 @@ from stature.gallery.crops import list_face_keys
 from stature.gallery.matcher import Matcher
 from stature.gallery.models import NOBODY_ENROLLED, current_model, current_verifier
 from stature.gallery.people import Person, people_by_id
-from stature.gallery.preferences import load_preferences, load_recipe
+from stature.gallery.preferences import load_preferences, load_recipe, load_verifier
 from stature.gallery.recordings import enrolled_skeletons
 from stature.gallery.samples import list_members
 from stature.gallery.store import Gallery
-from stature.identifiers import DEFAULT_METHOD, Decision, Model, Strictness, Verdict
+from stature.identifiers import Decision, Model, Strictness, Verdict, make_identifier
 from stature.progress import Progress, silent
 from stature.skeleton import Recording, Skeleton
 from stature.skeleton.quality import check_identifiable
@@ -28,7 +28,8 @@ class Recogniser:
     ) -> None:
         preferences = load_preferences(gallery)
         self.gallery = gallery
-        self.identifier = load_recipe(gallery, method or preferences.method).identifier
+        name = make_identifier(method or preferences.method).name
+        self.identifier = load_recipe(gallery, name).identifier
         self.strictness = strictness or preferences.strictness
         with gallery.reading() as session:
             self._enrolled = enrolled_skeletons(session)
@@ -70,7 +71,7 @@ class Recogniser:
         while True:
             verifier = current_verifier(self.gallery, skeleton, progress)
             model: Model = verifier
-            if self.identifier.name != DEFAULT_METHOD:
+            if self.identifier != load_verifier(self.gallery).ranker:
                 model = current_model(self.gallery, self.identifier.name, skeleton, progress)
             with self.gallery.reading() as session:
                 people = people_by_id(session)

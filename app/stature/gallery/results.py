@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, insert, or_, select
 
+from stature.errors import StatureError
 from stature.gallery.answers import Candidate, Identification
 from stature.gallery.names import storable
 from stature.gallery.people import Person, id_of, people_by_id
@@ -138,6 +139,8 @@ def log_result(
                 "rank": rank,
                 "person_id": each.person.id,
                 "score": each.score,
+                "chance": each.chance,
+                "is_rival": each.person.id == verdict.rival,
                 "evidence": each.evidence,
             }
             for rank, each in enumerate(candidates)
@@ -168,22 +171,31 @@ def load_results(gallery: Gallery, ids: Sequence[int]) -> Iterator[Result]:
             }
             candidates = defaultdict(list)
             ranked = (
-                select(CandidateRow.result_id, CandidateRow.person_id)
-                .add_columns(CandidateRow.score, CandidateRow.evidence)
+                select(CandidateRow)
                 .where(CandidateRow.result_id.in_(batch))
                 .order_by(CandidateRow.result_id, CandidateRow.rank)
             )
-            for result_id, person_id, score, evidence in connection.execute(ranked):
-                candidates[result_id].append(Candidate(people[person_id], score, evidence))
+            for candidate in connection.execute(ranked):
+                candidates[candidate.result_id].append(candidate)
         yield from (_result(rows[key], candidates[key], people) for key in batch if key in rows)
 
 
-def _result(row: Any, candidates: list[Candidate], people: dict[int, Person]) -> Result:
+def load_result(gallery: Gallery, result_id: int) -> Result:
+    for result in load_results(gallery, [result_id]):
+        return result
+    raise StatureError(f"there is no result {result_id} in the gallery")
+
+
+def _result(row: Any, candidates: list[Any], people: dict[int, Person]) -> Result:
+    rival = next((each.person_id for each in candidates if each.is_rival), None)
     identification = Identification(
         row.method,
-        Verdict(Decision(row.decision), row.reason, row.score, row.threshold),
+        Verdict(Decision(row.decision), row.reason, row.score, row.threshold, rival),
         people.get(row.person_id),
-        tuple(candidates),
+        tuple(
+            Candidate(people[each.person_id], each.score, each.chance, each.evidence)
+            for each in candidates
+        ),
         people.get(row.claimed_id),
         **row.details,
     )

@@ -1,18 +1,37 @@
-"""Methods that rank enrolled people, and the stranger check that decides whether to name one."""
+"""Methods that rank enrolled people, and the verifier that decides whether to name one."""
 
 from stature.identifiers.decision import Decision, Strictness, Verdict
-from stature.identifiers.protocol import Identifier, Model, Scores, TrainingSet
-from stature.identifiers.registry import DEFAULT_METHOD, METHODS, make_identifier
+from stature.identifiers.open_set import Ruling, rank_then_decide
+from stature.identifiers.protocol import Evidence, Identifier, Model, Scores, TrainingSet
+from stature.identifiers.registry import (
+    DEFAULT_METHOD,
+    METHODS,
+    TRAINABLE,
+    VERIFIER,
+    make_identifier,
+    make_trainable,
+    make_verifier,
+)
+from stature.identifiers.verifier import Verifier, VerifierModel
 
 __all__ = [
     "DEFAULT_METHOD",
     "METHODS",
+    "TRAINABLE",
+    "VERIFIER",
     "Decision",
+    "Evidence",
     "Identifier",
     "Model",
+    "Ruling",
     "Scores",
     "Strictness",
     "TrainingSet",
     "Verdict",
+    "Verifier",
+    "VerifierModel",
     "make_identifier",
+    "make_trainable",
+    "make_verifier",
+    "rank_then_decide",
 ]

@@ -1,9 +1,10 @@
 """What every identification method offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
 from stature.progress import Progress, silent
-from stature.skeleton import Skeleton
+from stature.skeleton import Recording, Skeleton
 from stature.skeleton.joints import list_joints
 
 
@@ -23,11 +24,14 @@ class TrainingSet:
 
     Attributes:
         faces: Face crops by person id, for those of the people who have any.
+        held_out: The content hashes of recordings that will test the model. Whatever a method
+            learned from any of them beforehand, it must do without.
     """
 
     samples: Sequence[Sample]
     labels: Integers
     faces: Mapping[int, Sequence[Pixels]] = field(default_factory=dict)
+    held_out: Set[str] = frozenset()
 
     @property
     def skeleton(self) -> Skeleton:
@@ -42,6 +46,10 @@ class TrainingSet:
     def classes(self) -> Integers:
         """Each sample's position in `people`."""
         return np.searchsorted(self.people, self.labels)
+
+    def without(self, positions: Sequence[int]) -> "TrainingSet":
+        kept = np.delete(np.arange(len(self.samples)), list(positions)).tolist()
+        return replace(self, samples=[self.samples[at] for at in kept], labels=self.labels[kept])
 
     def stack(self, extractor: Extractor, key: str) -> Floats:
         """One array of equal shape from every sample, along a new first axis."""
@@ -76,10 +84,27 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
+class Evidence:
+    """How much likelier one sample is from each enrolled person than from a stranger.
+
+    Attributes:
+        log_ratios: Calibrated log-likelihood ratios, shape (people,).
+        similarities: In standard deviations above a typical stranger's, shape (people,).
+        source: What the evidence rests on, in words for the user.
+        obstacle: Why it is too little to name anyone, if it is.
+    """
+
+    log_ratios: Floats
+    similarities: Floats
+    source: str
+    obstacle: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Model(ABC):
     """What a method learned. It scores with NumPy alone.
 
-    Fields are arrays, plain values, dataclasses of such or tuples of them, so that `storage` can
+    Fields are arrays, plain values, dataclasses of such or tuples of them, so that a gallery can
     keep a model without pickling it.
     """
 
@@ -88,6 +113,24 @@ class Model(ABC):
     @abstractmethod
     def score(self, sample: Sample) -> Scores:
         """Raises `InsufficientDataError` if the sample holds too little for this method."""
+
+    def reweigh(self, sample: Sample, evidence: Evidence) -> Evidence:
+        """The verifier's evidence, with any that only this model has, such as a face's."""
+        return evidence
+
+    def frame_weights(self, recording: Recording) -> Floats | None:
+        """If the method weighs the body's links, their weights in each frame: (frames, 14)."""
+        return None
+
+    def link_statistics(self) -> tuple[Floats, Floats] | None:
+        """If it does, the links' correlation and usual weights; shapes (14, 14) and (14,)."""
+        return None
+
+    def index_of(self, person: int) -> int:
+        """Raises `InsufficientDataError` for someone whom the model has not seen."""
+        if person not in self.people:
+            raise InsufficientDataError("that person has no recordings from this sensor")
+        return int(np.searchsorted(self.people, person))
 
 
 @dataclass(frozen=True)
@@ -104,6 +147,9 @@ class Identifier(ABC):
     fewest_people: ClassVar[int] = 2
     slow: ClassVar[bool] = False
     """Whether fitting takes long or needs heavy imports, and so belongs in a child process."""
+    weighs_links: ClassVar[bool] = False
+    shipped_files: ClassVar[tuple[Path, ...]] = ()
+    """Those that `fit` reads. A stored model is out of date when one of them changes."""
 
     @property
     @abstractmethod
@@ -118,6 +164,10 @@ class Identifier(ABC):
     @abstractmethod
     def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> Model:
         """Learn from samples that passed `check`. The same seed gives the same model."""
+
+    def withheld(self, held_out: Set[str]) -> str:
+        """What `fit` does without when these recordings are held out, in words for the user."""
+        return ""
 
     def check(self, skeleton: Skeleton, people: int) -> None:
         """Raise `InsufficientDataError`, with the reason, if this method cannot run."""

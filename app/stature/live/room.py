@@ -11,7 +11,7 @@ from stature.gallery.people import Person
 from stature.identifiers import Decision
 from stature.live.matchers import Supplied
 from stature.live.tracks import Track, Tracker
-from stature.live.visit import LOOK_EVERY_SECONDS, Visit, strength
+from stature.live.visit import LOOK_EVERY_SECONDS, Visit
 from stature.sensors import Frame
 from stature.skeleton import Recording, Skeleton
 from stature.skeleton.quality import ESSENTIAL_JOINTS
@@ -90,7 +90,8 @@ class Room:
         else:
             if visit.person and not matcher.knows(visit.person):
                 visit.forget()  # erased, merged, renamed or left without recordings meanwhile
-            earned = visit.look(recording, matcher)
+            taken = [each.named for each in self.visits if each.named and each is not visit]
+            earned = visit.look(recording, matcher, taken)
             if visit.has_changed_hands:
                 self._announce(visit, Decision.UNKNOWN, None)
                 self._tracker.end(visit.track)
@@ -102,27 +103,19 @@ class Room:
             self._announce(visit, visit.decision, visit.person)
 
     def _award(self, visit: Visit, found: Identification) -> None:
-        """A name is on one body at most: the one that has shown the stronger evidence for it."""
-        holder = next((each for each in self.visits if each.person == found.person), None)
-        if holder and holder.named:
-            if strength(found) <= strength(holder.named):
-                visit.lose_name()
-                return
-            holder.lose_name()
-            self._announce(holder, holder.decision, None)
+        """A name is on one body at most, and this one has shown the stronger evidence for it."""
+        for holder in self.visits:
+            if holder.person == found.person:
+                holder.lose_name()
+                self._announce(holder, holder.decision, None)
         visit.name(found)
 
     def _conclude(self, visit: Visit) -> None:
         found = visit.named or visit.latest
         if found is None:
             return
-        if not visit.named:
-            if found.person:
-                reason = "another body in view fitted this person better"
-                verdict = replace(found.verdict, decision=Decision.UNKNOWN, reason=reason)
-                found = replace(found, verdict=verdict, person=None)
-            if visit.decision is Decision.INSUFFICIENT:
-                self._announce(visit, found.decision, None)
+        if visit.decision is Decision.INSUFFICIENT:
+            self._announce(visit, found.decision, None)
         with suppress(InsufficientDataError):
             self._ended(EndedVisit(replace(found, claimed=None), visit.clip()))
 

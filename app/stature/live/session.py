@@ -14,7 +14,7 @@ from stature.identifiers import Decision
 from stature.live.matchers import MatcherSupply
 from stature.live.room import Change, EndedVisit, Room
 from stature.live.take import Take
-from stature.live.visit import Visit
+from stature.live.visit import NearMiss, Visit
 from stature.sensors import Body, Source, Supervisor
 from stature.skeleton import Layout
 from stature.words import sentence
@@ -33,6 +33,7 @@ class Sighting:
     decision: Decision
     person: Person | None
     latest: Identification | None
+    near_miss: NearMiss | None
     obstacle: str
     history: Sequence[tuple[float, float]]
 
@@ -41,7 +42,7 @@ class Sighting:
         if self.person:
             return self.person.label
         if self.decision is Decision.UNKNOWN:
-            return "Unknown"
+            return "Not sure which" if self.latest and self.latest.rival else "Unknown"
         return "Cannot tell" if self.obstacle else "Looking…"
 
     @property
@@ -66,6 +67,7 @@ class Sighting:
             visit.decision,
             visit.person,
             visit.latest,
+            visit.near_miss,
             visit.obstacle,
             tuple(visit.history),
         )

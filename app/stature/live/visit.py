@@ -2,6 +2,8 @@
 
 import math
 from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from stature.errors import InsufficientDataError
 from stature.features import Sample
@@ -12,7 +14,7 @@ from stature.gallery.people import Person
 from stature.identifiers import Decision
 from stature.live.tracks import Track
 from stature.skeleton import Recording
-from stature.skeleton.quality import check_identifiable
+from stature.skeleton.quality import check_identifiable, enrolment_obstacle
 
 LOOK_EVERY_SECONDS = 0.25
 
@@ -22,18 +24,18 @@ _UNKNOWN_AFTER_SECONDS = 4.0
 _SHARE_PER_LOOK = 0.25
 _FULL_SHARE_SECONDS = 20.0
 _HISTORY_LOOKS = 120
+_PROMISING_CHANCE = 0.05
 
 # Letting go. Scores count deviations above a typical stranger, and a name takes more than three.
 _RECENT_SECONDS = 2.0
 _STRANGER_SCORE = 1.0
-_PROMISING_SCORE = 2.5
 _LEAST_FALL = 2.5
 _MOST_DOUBT_PER_CHECK = 0.5
 _DOUBT_TO_LET_GO = 2.0
 
 
-def allowance_at(seconds: float) -> float:
-    """The share of the allowance for strangers that one look may spend.
+def budget_at(seconds: float) -> float:
+    """The share of the false-accept budget that one look may spend.
 
     Neighbouring looks see nearly the same frames, so the first twenty seconds count as a few tries.
     Each later stretch is a fresh one, so the share falls fast enough for the sum to stay bounded.
@@ -43,6 +45,15 @@ def allowance_at(seconds: float) -> float:
 
 def strength(found: Identification) -> float:
     return found.verdict.margin or 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class NearMiss:
+    """Who an unnamed visit may be, and the frames that suggest it. Only the operator can say."""
+
+    person: Person
+    chance: float
+    recording: Recording
 
 
 class Visit:
@@ -57,10 +68,11 @@ class Visit:
         self.named: Identification | None = None
         """The strongest look behind the name that is shown."""
         self.latest: Identification | None = None
+        self.near_miss: NearMiss | None = None
         self.obstacle = ""
         """Why this body cannot be judged at all, if it cannot."""
         self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_LOOKS)
-        """Seconds into the visit, and the stranger check's margin then."""
+        """Seconds into the visit, and by how much the log odds then passed the threshold."""
         self.next_look = track.first_seen + _SHORTEST_LOOK_SECONDS
         self._fitting_since = self._named_at = self._fitted_until = track.first_seen
         self._doubted_below = _STRANGER_SCORE
@@ -75,10 +87,15 @@ class Visit:
     def has_changed_hands(self) -> bool:
         return self._doubt >= _DOUBT_TO_LET_GO
 
-    def look(self, recording: Recording, matcher: Matcher) -> Identification | None:
+    def look(
+        self, recording: Recording, matcher: Matcher, taken: Collection[Identification] = ()
+    ) -> Identification | None:
         """Weigh the latest frames. Returns the look if it earns this visit a name.
 
         Naming is left to the caller, who sees the other visits.
+
+        Args:
+            taken: The looks behind the names that other bodies have.
         """
         self._looks += 1
         self.obstacle = ""
@@ -88,11 +105,12 @@ class Visit:
                 return None
             evidence = _without_standing_start(_last(_LONGEST_LOOK_SECONDS, recording))
             check_identifiable(evidence)
-            found = matcher.identify(evidence, self.person, allowance_at(self.track.seconds))
+            found = self._identify(evidence, matcher, taken)
         except InsufficientDataError as error:
             self.obstacle = str(error)
             return None
         self._weigh(found)
+        self._note_near_miss(found, evidence)
         if found.person is None or self.named:
             return None
         # A face can earn a name for a body that fits poorly, which must then fall further still.
@@ -101,11 +119,16 @@ class Visit:
         return found
 
     def name(self, found: Identification) -> None:
-        self.decision, self.named = Decision.MATCH, found
+        self.decision, self.named, self.near_miss = Decision.MATCH, found, None
         self._named_at = self._fitted_until = self.track.last_seen
 
     def lose_name(self) -> None:
+        """Another body fits the person better. The next look will weigh this one without them."""
+        if self.latest and self.person:
+            self.latest = self.latest.without(self.person)
         self.decision, self.named, self._doubt = Decision.UNKNOWN, None, 0.0
+        self.near_miss = None
+        self.next_look = self.track.last_seen
 
     def forget(self, obstacle: str = "") -> None:
         """Drop what was concluded, because the gallery that it rested on is gone."""
@@ -120,6 +143,24 @@ class Visit:
         end = self._fitted_until - _RECENT_SECONDS if self._doubt else math.inf
         return self.track.footage.recording(start, max(end, self._named_at))
 
+    def _identify(
+        self, evidence: Recording, matcher: Matcher, taken: Collection[Identification]
+    ) -> Identification:
+        """Nobody is in two places, so those whom other bodies fit better have no chance here."""
+        found = matcher.identify(evidence, self.person, budget_at(self.track.seconds))
+        if self.named or found.likeliest is None:
+            return found
+        contested = found.likeliest.person
+        if any(each.person == contested and strength(each) >= strength(found) for each in taken):
+            return found.without(contested)
+        return found
+
+    def _note_near_miss(self, found: Identification, evidence: Recording) -> None:
+        candidate = None if self.named else found.near_miss
+        self.near_miss = None
+        if candidate and candidate.chance and not enrolment_obstacle(evidence):
+            self.near_miss = NearMiss(candidate.person, candidate.chance, evidence)
+
     def _weigh(self, found: Identification) -> None:
         before, self.latest = self.latest, found
         if found.verdict.margin is not None:
@@ -128,7 +169,7 @@ class Visit:
             same_leader = (
                 before is None or before.candidates[0].person == found.candidates[0].person
             )
-            if not same_leader or (found.verdict.score or 0) < _PROMISING_SCORE:
+            if not same_leader or (found.candidates[0].chance or 0) < _PROMISING_CHANCE:
                 self._fitting_since = self.track.last_seen
             if found.decision is Decision.UNKNOWN and self.track.seconds >= _UNKNOWN_AFTER_SECONDS:
                 self.decision = Decision.UNKNOWN
@@ -157,5 +198,5 @@ def _without_standing_start(recording: Recording) -> Recording:
 
 
 def _body_score(recording: Recording, matcher: Matcher, person: Person) -> float:
-    scores = matcher.verifier.check_scores(Sample.of(recording, matcher.skeleton))
-    return float(scores[matcher.verifier.index_of(person.id)])
+    evidence = matcher.verifier.weigh(Sample.of(recording, matcher.skeleton))
+    return float(evidence.similarities[matcher.verifier.index_of(person.id)])

@@ -1,8 +1,8 @@
 import numpy as np
+from stature.identifiers.signature.population import POPULATION_FILE, Population, shipped_population
 
 from stature.features import Sample
 from stature.identifiers import TrainingSet
-from stature.identifiers.signature.population import POPULATION_FILE, Population, shipped_population
 from stature.identifiers.signature.rebuild import fit_population
 from stature.skeleton import KINECT_V1, OPENNI
 from tests.simulated import training_set

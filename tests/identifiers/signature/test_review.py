@@ -1,15 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
-
-from stature.features import Sample
-from stature.identifiers.signature import Signature
 from stature.identifiers.signature.review import (
     advise_on_gallery,
     advise_on_person,
     find_look_alikes,
     find_misfits,
 )
+
+from stature.features import Sample
+from stature.identifiers.signature import Signature
 from tests.simulated import training_set, walk
 
 PEOPLE = range(1, 7)

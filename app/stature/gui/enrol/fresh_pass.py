@@ -1,11 +1,9 @@
 """After saving: is the person recognised from a walk that was not enrolled?"""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.checking import advice
+from stature.gallery.advice import advice
 from stature.gallery.people import Person
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
@@ -58,8 +56,14 @@ class FreshPass(QWidget):
         self.text.say("Ask them to walk once more, to check that they are recognised.")
         self.advice.hide()
         self._stage.announce("Walk once more")
-        work = partial(advice, self._workspace.gallery, person.id)
-        self._workspace.jobs.start(Job(work, lambda text: self.advice.say(text or ""), slot=self))
+        gallery = self._workspace.gallery
+        self._workspace.jobs.start(
+            Job(
+                lambda _: advice(gallery, person.id),
+                lambda text: self.advice.say(text or ""),
+                slot=self,
+            )
+        )
 
     def _watch(self) -> None:
         if self._person is None or self.is_recognised or not self.isVisible():

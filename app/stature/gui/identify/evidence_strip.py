@@ -21,7 +21,7 @@ class EvidenceStrip(QWidget):
         self.setToolTip(tooltip("How strongly the visit so far points to its leading candidate."))
 
     def show_history(self, history: Sequence[tuple[float, float]]) -> None:
-        """Seconds into the visit, and by how much the stranger check was then passed."""
+        """Seconds into the visit, and by how much the log odds then passed the threshold."""
         if history != self.history:
             self.history = history
             self.update()

@@ -16,6 +16,8 @@ from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import Person
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import short_source
+from stature.gallery.results import load_result
+from stature.gallery.reviewing import enrol_probe
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.controls import Button, Picker
@@ -23,6 +25,7 @@ from stature.gui.widgets.dialogs import RECORDING_FILES, choose_files, choose_fo
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.import_dialog import ImportDialog
 from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
+from stature.gui.widgets.near_miss import NearMissQuestion
 from stature.gui.widgets.player import Player
 from stature.gui.widgets.plot_view import PlotView
 from stature.gui.widgets.table import Column, Table
@@ -43,7 +46,9 @@ class FileIdentification(QWidget):
         self._workspace = workspace
         self._paths: Sequence[Path] = ()
         self.player = Player()
-        self.verdict, self.candidates = VerdictLabel(), CandidateBars()
+        self.verdict, self.candidates = VerdictLabel(), CandidateBars(4)
+        self.question = NearMissQuestion(workspace, self._note_answer)
+        self._answered: set[int | None] = set()
         self.evidence = PlotView("What the method saw in the leading candidates.")
         self.claim = Picker[Person | None](
             tip="Ask who it is, or only check that it is one particular person", letters=22
@@ -66,10 +71,12 @@ class FileIdentification(QWidget):
             "tray-arrow-down", "Drop a recording here", advice, *buttons, drop=True
         )
         findings = card(
-            *(self.verdict, 4, label("Candidates", "heading"), self.candidates, (self.evidence, 1)),
+            *(self.verdict, 4, label("Chances", "heading"), self.candidates, (self.evidence, 1)),
             width=320,
         )
-        shown = panel(row((column((self.player, 1), self.replies), 1), findings, spacing=12))
+        shown = panel(
+            row((column(self.question, (self.player, 1), self.replies), 1), findings, spacing=12)
+        )
         self._body = stack(drop_zone, shown)
         self._more = panel(
             row(
@@ -154,7 +161,9 @@ class FileIdentification(QWidget):
         reply = self.replies.current
         self.player.stages[0].caption.setText(_file_of(reply) if reply else "")
         self.evidence.setVisible(isinstance(reply, Answer))
+        self.question.withdraw()
         if isinstance(reply, Answer):
+            self._ask_about(reply)
             found, recording = reply.identification, reply.recording
             self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
             self.player.show_weights(found.weights_in)
@@ -169,6 +178,19 @@ class FileIdentification(QWidget):
             self.verdict.show_message(
                 "Cannot use this file", sentence(reply.cause) if reply else "", "bad"
             )
+
+    def _ask_about(self, answer: Answer) -> None:
+        gallery, result_id = self._workspace.gallery, answer.result_id
+        near_miss = answer.identification.near_miss
+        if near_miss and result_id and result_id not in self._answered:
+            self.question.ask(
+                near_miss.person,
+                lambda enrollee: enrol_probe(gallery, load_result(gallery, result_id), enrollee),
+            )
+
+    def _note_answer(self) -> None:
+        if isinstance(reply := self.replies.current, Answer):
+            self._answered.add(reply.result_id)
 
     def _move_cursor(self, seconds: float) -> None:
         timed = any(each.windows is not None for each in self.candidates.candidates)

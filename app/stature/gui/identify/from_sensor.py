@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from stature.gui.identify.audience import AudienceWindow
 from stature.gui.identify.evidence_strip import EvidenceStrip
+from stature.gui.identify.live_question import LiveQuestion
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import card, column, row
@@ -24,9 +25,10 @@ class LiveIdentification(QWidget):
         self.audience: AudienceWindow | None = None
         self.source, self.stage = SourceBar(workspace), LiveStage(workspace.live)
         self.trouble = paragraph(role="notice")
+        self.question = LiveQuestion(workspace)
         self.verdict, self.candidates, self.evidence = (
             VerdictLabel(),
-            CandidateBars(),
+            CandidateBars(4),
             EvidenceStrip(),
         )
         self.verdict.setFixedHeight(80)
@@ -39,11 +41,11 @@ class LiveIdentification(QWidget):
             key="F11",
         )
         findings = card(
-            *(self.verdict, label("Candidates", "heading"), self.candidates),
+            *(self.verdict, label("Chances", "heading"), self.candidates),
             *(label("Evidence over time", "heading"), (self.evidence, 1), self.enrol_button),
             width=290,
         )
-        stage = column(self.trouble, (self.stage, 1))
+        stage = column(self.trouble, self.question, (self.stage, 1))
         top = row((self.source, 1), self.audience_button)
         self.setLayout(column(top, (row((stage, 1), findings, spacing=12), 1), spacing=10))
 
@@ -54,12 +56,10 @@ class LiveIdentification(QWidget):
         self._show_status()
 
     def _subject(self) -> Sighting | None:
-        """Whoever was clicked, or else whoever has been in view the longest."""
-        sightings = self._live.sightings
-        return next(
-            (each for each in sightings if each.track == self._pinned),
-            sightings[0] if sightings else None,
-        )
+        """Whoever is asked about, or was clicked, or else has been in view the longest."""
+        by_track = {each.track: each for each in self._live.sightings}
+        tracks = (self.question.track, self._pinned, *by_track)
+        return next((by_track[track] for track in tracks if track in by_track), None)
 
     def _pin(self, track: int) -> None:
         self._pinned = track

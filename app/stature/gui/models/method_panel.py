@@ -15,8 +15,7 @@ from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
 from stature.gui.widgets.plot_view import PlotView
 from stature.gui.widgets.text import label, paragraph
 from stature.gui.workspace import Workspace
-from stature.identifiers import METHODS, Model
-from stature.identifiers.fusion import Fusion, FusionModel
+from stature.identifiers import METHODS, TRAINABLE, Model
 from stature.progress import Step
 from stature.reports.plots.body import draw_link_correlation
 from stature.reports.plots.evaluation import draw_training_curve
@@ -39,7 +38,9 @@ class MethodPanel(QWidget):
             lambda: workspace.prefer(method=self._method),
             tip="Make this the gallery's active method, in the window and on the command line",
         )
-        defaults = Button("Defaults", lambda: self.form.show_recipe(Recipe(METHODS[self._method])))
+        defaults = Button(
+            "Defaults", lambda: self.form.show_recipe(Recipe(TRAINABLE[self._method]))
+        )
         self.curves = {
             "loss": PlotView("How wrong the network still is on its training examples."),
             "accuracy": PlotView(
@@ -80,6 +81,7 @@ class MethodPanel(QWidget):
                 )
             )
         )
+        self.activate_button.setVisible(self._method in METHODS)
 
     def show_statuses(self, statuses: Sequence[ModelStatus], *, active: bool) -> None:
         state = overall_state(statuses)
@@ -90,15 +92,16 @@ class MethodPanel(QWidget):
         if statuses and statuses[0].recipe != self._stored_recipe:
             self._stored_recipe = statuses[0].recipe
             self.form.show_recipe(self._stored_recipe)
-        if isinstance(self._stored_recipe.identifier, Fusion):
+        if self._stored_recipe.identifier.weighs_links:
             self._load_correlation([each for each in statuses if each.state is State.READY])
 
     def _load_correlation(self, ready: Sequence[ModelStatus]) -> None:
         def draw(model: Model) -> None:
-            assert isinstance(model, FusionModel)
-            self.learned.draw(
-                partial(draw_link_correlation, correlation=model.correlation, weights=model.weights)
-            )
+            if statistics := model.link_statistics():
+                correlation, weights = statistics
+                self.learned.draw(
+                    partial(draw_link_correlation, correlation=correlation, weights=weights)
+                )
 
         if ready:
             work = partial(current_model, self._workspace.gallery, self._method, ready[0].skeleton)

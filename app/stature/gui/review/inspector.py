@@ -55,7 +55,7 @@ class ResultInspector(QWidget):
             }
         )
         ranking = panel(
-            column(label("Candidates", "heading"), self.candidates, STRETCH, margins=6), width=190
+            column(label("Chances", "heading"), self.candidates, STRETCH, margins=6), width=190
         )
         findings = card(row(ranking, (self.tabs, 1)), margins=6)
         findings.setMinimumHeight(205)

@@ -11,7 +11,7 @@ from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_results
 from stature.gallery.export import export_results
 from stature.gallery.people import Person, id_of
-from stature.gallery.results import EVERY_RESULT, Result
+from stature.gallery.results import EVERY_RESULT, Result, Review
 from stature.gallery.reviewing import (
     Tally,
     clear_review,
@@ -35,6 +35,7 @@ from stature.gui.widgets.dialogs import (
 )
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
+from stature.gui.widgets.near_miss import NearMissQuestion
 from stature.gui.widgets.person_dialog import choose_person
 from stature.gui.widgets.text import ShrinkingLabel, label
 from stature.gui.workspace import Workspace
@@ -53,6 +54,8 @@ class ReviewPage(Page):
         self._rows = ResultRows(workspace.gallery, [])
         self.filters, self.table = FilterBar(workspace), results_table()
         self.inspector = ResultInspector(workspace)
+        self.question = NearMissQuestion(workspace, self._note_answer)
+        self._answered: set[int | None] = set()
         self.count = label(role="muted")
         self.accuracy = label(
             role="chip",
@@ -99,7 +102,7 @@ class ReviewPage(Page):
 
         self.table.setMinimumWidth(400)
         keys = ShrinkingLabel(_KEY_HINTS, "muted")
-        detail = column((self.inspector, 1), actions)
+        detail = column((self.inspector, 1), self.question, actions)
         self._listing = stack(
             panel(row((column((self.table, 1), keys), 2), (detail, 3), spacing=14)),
             EmptyState(
@@ -161,11 +164,24 @@ class ReviewPage(Page):
         self.accuracy.say(tally.summary)
 
     def _show_current(self) -> None:
+        self.question.withdraw()
         if result := self.table.current:
+            self._ask_about(result)
             self.inspector.show_result(result)
             for button in (self.add_button, self.rerun_button):
                 button.setEnabled(result.probe_id is not None)
             self.confirm_button.setEnabled(result.identification.is_confirmable)
+
+    def _ask_about(self, result: Result) -> None:
+        near_miss = result.identification.near_miss
+        is_open = result.review is Review.UNREVIEWED and result.id not in self._answered
+        if near_miss and result.probe_id and is_open:
+            self.question.ask(
+                near_miss.person, partial(enrol_probe, self.workspace.gallery, result)
+            )
+
+    def _note_answer(self) -> None:
+        self._answered.add(self._shown_id())
 
     def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:
         def show(_: object) -> None:

@@ -5,6 +5,8 @@ much the same mean and spread whatever the light, size, blur or noise. A face vo
 when it lies too far down that distribution for chance.
 """
 
+import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -73,6 +75,12 @@ def log_distances_between_people(
 def threshold(chance: float, faces: int) -> float:
     """The likeness to any of so many enrolled faces that a stranger reaches with this chance."""
     return _LOOK_ALIKE_MARGIN - NormalDist().inv_cdf(chance / faces)
+
+
+def log_share_reaching(likeness: float) -> float:
+    """The log of the share of strangers who reach this likeness to one enrolled face."""
+    share = math.erfc((likeness - _LOOK_ALIKE_MARGIN) / math.sqrt(2)) / 2
+    return math.log(max(share, sys.float_info.min))
 
 
 def stands_out(likeness: Floats) -> bool:

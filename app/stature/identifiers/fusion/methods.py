@@ -32,6 +32,7 @@ class Fusion(Identifier):
     )
     model_type = FusionModel
     fewest_people = 1
+    weighs_links = True
 
     face_weight: float = setting(
         0.7, "The face's share: 0 for the body alone, 1 for the face alone", within=(0, 1)

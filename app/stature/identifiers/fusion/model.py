@@ -1,7 +1,7 @@
 """A weighted sum of one probability from the face and one from each link."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,16 +10,24 @@ from stature.errors import InsufficientDataError
 from stature.features import Sample
 from stature.features.face_descriptors import PROBE_FACES, spread_evenly
 from stature.features.links import LINKS, link_lengths, reliable_joints
-from stature.identifiers.decision import Decision, Strictness, Verdict
-from stature.identifiers.fusion.face_check import FaceCheck, stands_out, threshold
+from stature.identifiers.decision import Strictness
+from stature.identifiers.fusion.face_check import (
+    FaceCheck,
+    log_share_reaching,
+    stands_out,
+    threshold,
+)
 from stature.identifiers.fusion.sparse import FaceDictionary
 from stature.identifiers.fusion.weights import Unreliable, reliability_factors
-from stature.identifiers.protocol import Model, Scores
+from stature.identifiers.protocol import Evidence, Model, Scores
 from stature.identifiers.softmax import softmax
 from stature.skeleton import Bone, Recording
 
-FACE_SHARE_OF_ALLOWANCE = 0.5
+FACE_SHARE_OF_BUDGET = 0.5
+"""Of the false-accept budget, for a person who has faces and a probe that has one."""
 
+_OVERRULED = -3.0
+"""The most that a body's log ratio counts for, beside a face that is clearly someone else's."""
 _MOST_FRAMES = 150
 """Bones keep their length, so more frames than these would only take longer."""
 _CHANCE_OF_OVERRULING = 0.02
@@ -53,6 +61,9 @@ class FusionModel(Model):
     def has_faces(self) -> bool:
         return len(self.dictionary.owners) > 0
 
+    def link_statistics(self) -> tuple[Floats, Floats]:
+        return self.correlation, self.weights
+
     def frame_weights(self, recording: Recording) -> Floats:
         """Each link's weight, shape (frames, 14). A fully tracked frame's weights sum to 1."""
         return self.weights * reliability_factors(reliable_joints(recording), self.unreliable)
@@ -71,38 +82,29 @@ class FusionModel(Model):
         evidence = {"face": face / total, "body": body / total, "faces": heard}
         return Scores(self.people, np.minimum((face + body) / total, 1), evidence=evidence)
 
-    def verify(
-        self,
-        sample: Sample,
-        person: int,
-        strictness: Strictness,
-        check_body: Callable[[float], Verdict],
-        allowance: float = 1.0,
-    ) -> Verdict:
-        """Whether the face or the body says that this is `person`.
-
-        Args:
-            check_body: The body's verdict, given the share of the allowance that it may spend.
-            allowance: The share of the allowance for strangers that the two may spend together.
-        """
+    def reweigh(self, sample: Sample, evidence: Evidence) -> Evidence:
+        """Add the face's evidence to the body's, so that either can earn a name."""
         faces = self._faces(sample)
         if not len(faces):
-            return check_body(allowance)
-        counts, index = self.dictionary.face_counts, int(np.searchsorted(self.people, person))
+            return evidence
+        counts, people = self.dictionary.face_counts, len(self.people)
+        body = evidence.log_ratios + np.where(counts, math.log(1 - FACE_SHARE_OF_BUDGET), 0)
         likeness = self.check.likeness(self.dictionary, faces)
-        closest = int(likeness.argmax())
-        # Everyone has an equal part of the allowance, and only those with faces split theirs.
-        face_allowance = allowance * FACE_SHARE_OF_ALLOWANCE
-        needed = threshold(face_allowance / strictness.one_in / len(counts), counts[closest])
-        if likeness[closest] < needed or not stands_out(likeness):
-            return check_body(allowance - face_allowance if counts[index] else allowance)
-        # Someone without faces is as like this one as a typical stranger is.
-        score = float(likeness[index]) if counts[index] else 0.0
-        if closest != index:
-            reason, rival = "the face matches another enrolled person", int(self.people[closest])
-            return Verdict(Decision.UNKNOWN, reason, score, float(likeness[closest]), rival)
-        reason = "the face is closer to this person's than a stranger's would be"
-        return Verdict(Decision.MATCH, reason, score, needed)
+        if not stands_out(likeness):
+            return replace(evidence, log_ratios=body)
+
+        # The rarer so close a face is among strangers, the larger its ratio; it is just enough for
+        # a name where that rarity equals the face's share of the budget.
+        closest, standard = int(likeness.argmax()), Strictness.STANDARD
+        budget = FACE_SHARE_OF_BUDGET / standard.one_in / people / counts[closest]
+        surplus = math.log(budget) - log_share_reaching(likeness[closest])
+        if surplus > 0:
+            body = np.where(np.arange(people) == closest, body, np.minimum(body, _OVERRULED))
+        face = standard.least_log_ratio(people) + surplus
+        body[closest] = np.logaddexp(body[closest], face)
+        if surplus > 0:
+            return Evidence(body, evidence.similarities, "the face fits")
+        return replace(evidence, log_ratios=body)
 
     def _body(self, recording: Recording) -> Floats:
         """The links' weighted probabilities, shape (people,): 1 in all, less what is unreliable."""

@@ -8,6 +8,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import InsufficientDataError
 from stature.features import Sample
+from stature.features.dense import Layer
 from stature.features.measures import BODY_MEASURES
 from stature.identifiers.protocol import Model, Scores
 from stature.identifiers.scaling import Scaler
@@ -30,17 +31,6 @@ ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "exponential": np.exp,
 }
 """The nine of the paper's Table 8, by their names in Keras."""
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """A dense layer with its batch normalisation folded in; shapes (inputs, units), (units,)."""
-
-    weights: Floats
-    bias: Floats
-
-    def __call__(self, values: Floats) -> Floats:
-        return values.astype(self.weights.dtype) @ self.weights + self.bias
 
 
 @dataclass(frozen=True, eq=False)

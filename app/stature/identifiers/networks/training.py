@@ -1,6 +1,5 @@
 """Training with TensorFlow. Only a process that trains imports this module."""
 
-import os
 from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import Any
@@ -9,19 +8,12 @@ import numpy as np
 
 from stature.arrays import Integers
 from stature.errors import StatureError
+from stature.features.dense import Layer
 from stature.identifiers.networks.augmentation import AugmentedRows
-from stature.identifiers.networks.model import Layer
 from stature.identifiers.networks.recipe import Architecture, Recipe
+from stature.identifiers.quiet_tensorflow import keras, tf
 from stature.identifiers.scaling import Scaler
 from stature.progress import Progress, Step
-
-os.environ["KERAS_BACKEND"] = "tensorflow"
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-# On Intel processors oneDNN announces itself whatever the log level, and varies the rounding.
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-
-import keras
-import tensorflow as tf
 
 _LEAST_REPORTS = 40
 _MOST_ROWS_PER_REPORT = 50_000

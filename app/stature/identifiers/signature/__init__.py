@@ -1,6 +1,5 @@
-"""The default method, whose model is also the stranger check that every method shares."""
+"""The default method, and the verifier that is built on the same signatures."""
 
-from stature.identifiers.signature.method import Signature
-from stature.identifiers.signature.model import Doubt, SignatureModel
+from stature.identifiers.signature.method import Signature, SignatureVerifier
 
-__all__ = ["Doubt", "Signature", "SignatureModel"]
+__all__ = ["Signature", "SignatureVerifier"]

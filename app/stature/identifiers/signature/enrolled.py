@@ -1,6 +1,5 @@
-"""What the signatures of a set of people say about how a person's walks vary."""
+"""What the signatures of a set of people say about how one person varies."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from stature.arrays import Floats, Integers
-from stature.features.signature import SIGNATURE
+from stature.features.signature import BLOCKS, SIGNATURE, WINDOW_SECONDS, averaging
+from stature.features.signature_poses import pose_code
 from stature.identifiers.protocol import TrainingSet
 
 _MOST_WALKS_STUDIED = 1000
@@ -20,28 +20,46 @@ class Enrolled:
     """The signatures of a training set, in metres.
 
     Attributes:
+        measures: How many levels there are. As many spreads follow, and then any embedding.
         means: Shape (walks, features).
         classes: Each walk's person, counted from 0, shape (walks,).
         seconds: Shape (walks,).
         studied: The walks whose variation is measured: all, or some spread over a large set.
-        windows: Offsets from each studied walk's mean, shape (studied, windows, features).
+        windows: Rows whose scatter is the covariance of the seconds of one walk.
+        frames: Rows whose scatter is that of its single frames, which have no spreads.
     """
 
+    measures: int
     means: Floats
     classes: Integers
     seconds: Floats
     studied: Integers
     windows: Floats
+    frames: Floats
 
     @classmethod
     def of(cls, data: TrainingSet) -> Self:
-        studied = some_of(len(data.samples), _MOST_WALKS_STUDIED)
+        measures = len(pose_code(data.skeleton).measures)
+        means, seconds = (data.stack(SIGNATURE, key) for key in ("mean", "seconds"))
+        studied = some_of(len(means), _MOST_WALKS_STUDIED)
+        blocks, weights, frames = (
+            np.array([data.samples[walk][SIGNATURE][key] for walk in studied], np.float32)
+            for key in ("blocks", "weights", "frames")
+        )
+        windows = averaging(BLOCKS, BLOCKS, BLOCKS * WINDOW_SECONDS / seconds[studied]) @ blocks
+        spreads = slice(measures, 2 * measures)
+        windows[..., spreads] = blocks[..., spreads]  # these cover a second already
+        windows *= np.sqrt(weights / len(studied))[..., None]
+        frames = frames.reshape(-1, frames.shape[-1])
+        levels, embedding = np.hsplit(frames / len(frames) ** 0.5, [measures])
         return cls(
-            data.stack(SIGNATURE, "mean"),
+            measures,
+            means,
             data.classes,
-            data.stack(SIGNATURE, "seconds"),
+            seconds,
             studied,
-            np.array([data.samples[walk][SIGNATURE]["windows"] for walk in studied], np.float32),
+            windows.reshape(-1, windows.shape[-1]),
+            np.hstack([levels, np.zeros_like(levels), embedding]),
         )
 
     @cached_property
@@ -55,31 +73,31 @@ class Enrolled:
         by_person = self.means[np.argsort(self.classes, kind="stable")]
         return np.asarray(np.add.reduceat(by_person, starts) / self.walks_each[:, None])
 
-    @cached_property
-    def within_walks(self) -> Floats:
-        """The covariance of the windows of one walk, shape (features, features)."""
-        windows = self.windows.reshape(-1, self.windows.shape[-1])
-        return np.asarray(windows.T @ windows / len(windows), np.float64)
-
     @property
     def repeats(self) -> int:
         """How many walks there are beyond each person's first."""
         return len(self.classes) - len(self.walks_each)
 
-    @property
+    @cached_property
     def walk_offsets(self) -> Floats:
         """Rows whose scatter is the covariance of one person's walks; zeros without repeats."""
         classes = self.classes[self.studied]
         offsets = self.means[self.studied] - self.templates[classes]
         freedom = (1 - 1 / self.walks_each[classes]).sum()
-        return np.asarray(offsets / np.sqrt(max(freedom, 1)))
-
-
-def without(data: TrainingSet, walks: Collection[int]) -> TrainingSet:
-    kept = np.delete(np.arange(len(data.samples)), list(walks)).tolist()
-    return TrainingSet([data.samples[walk] for walk in kept], data.labels[kept])
+        return np.asarray(offsets / np.sqrt(max(freedom, 1)), np.float32)
 
 
 def some_of(count: int, most: int) -> Integers:
     """All positions below `count`, or a fixed choice of `most` that follows no pattern."""
     return np.sort(np.random.default_rng(0).permutation(count)[:most])
+
+
+def principal_rows(rows: Floats, most: int) -> Floats:
+    """At most `most` orthogonal rows with nearly the same scatter (PCA), the longest first."""
+    rows = rows.astype(np.float64)
+    is_wide = len(rows) <= rows.shape[1]
+    variances, axes = np.linalg.eigh(rows @ rows.T if is_wide else rows.T @ rows)
+    kept = np.flatnonzero(variances > 1e-9 * variances[-1])[::-1][:most]
+    if is_wide:
+        return np.asarray(axes[:, kept].T @ rows)
+    return np.asarray((axes[:, kept] * np.sqrt(variances[kept])).T)

@@ -1,24 +1,28 @@
-"""The `signature` method: fitting is a few matrix products, so it needs no training step."""
+"""The `signature` method and the verifier. Fitting is a few matrix products: no training step."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 
-from stature.arrays import Floats
 from stature.features import Extractor
-from stature.features.signature import SIGNATURE, body_size, signature_windows
+from stature.features.frame_encoder import is_encoded
+from stature.features.signature import SIGNATURE, WINDOW_SECONDS
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.settings import setting
-from stature.identifiers.signature.enrolled import Enrolled, without
+from stature.identifiers.signature.comparison import Templates
+from stature.identifiers.signature.enrolled import Enrolled
+from stature.identifiers.signature.impostors import Impostors
 from stature.identifiers.signature.model import SignatureModel
-from stature.identifiers.signature.population import Population, shipped_population
-from stature.identifiers.signature.space import Space, Whitening, likeness, pool
-from stature.identifiers.signature.strangers import Strangers
+from stature.identifiers.signature.prior import PRIOR_FILE, Prior, shipped_prior
+from stature.identifiers.signature.space import AS_ENROLLED, CHANGED, EMBEDDED, fit_space
+from stature.identifiers.verifier import Verifier
 from stature.progress import Progress, silent
-from stature.skeleton import Skeleton
+from stature.words import list_some
 
-_PEOPLE_ENOUGH_TO_CALIBRATE = 30
-"""Fewer may all happen to be unalike, which would leave the threshold too low."""
+_FEWEST_PEOPLE_WITHOUT_POPULATION = 3
+_SETTLED_SECONDS = 20.0
+"""Watching for longer than this no longer changes a signature."""
 
 
 @dataclass(frozen=True)
@@ -26,65 +30,70 @@ class Signature(Identifier):
     name = "signature"
     title = "Body and gait signature"
     summary = (
-        "Compares the distances between all joints, and how they swing, after learning from the "
-        "enrolled walks what varies within one person. Works from one walk, with no training."
+        "Compares the distances between all joints, and how they swing, allowing for what changes "
+        "within one person. Works from one walk, with no training."
     )
     model_type = SignatureModel
-    version = 4
+    version = 5
     fewest_people = 1
+    shipped_files = (PRIOR_FILE,)
 
     prior: bool = setting(True, "Whether to lean on built-in statistics of how people differ")
+    encoder: bool = setting(True, "Whether to use the built-in network on Kinect v1's frames")
 
     @property
     def extractors(self) -> tuple[Extractor, ...]:
         return (SIGNATURE,)
 
     def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> SignatureModel:
-        return fit_signatures(data, shipped_population() if self.prior else None)
+        prior = shipped_prior()
+        prior = prior.without(set(prior.labs_that_saw(data.held_out)))
+        if not self.prior:
+            prior = Prior((), (), prior.calibrations)
+        return fit_signatures(data, prior, encoder=self.encoder)
+
+    def withheld(self, held_out: Set[str]) -> str:
+        labs = shipped_prior().labs_that_saw(held_out) if self.prior else []
+        if not labs:
+            return ""
+        return (
+            "signature and the stranger check ran without the part of their prior that was fitted "
+            f"on some of these recordings ({list_some(labs)})"
+        )
 
 
-def fit_signatures(data: TrainingSet, prior: Population | None) -> SignatureModel:
-    """Fit with a population that has all of Kinect v1's features, or from the gallery alone."""
-    enrolled = Enrolled.of(data)
-    whitening, whitened = _fit_space(enrolled, data.skeleton, prior)
-    space = whitened.after(whitening)
-    strangers = Strangers.estimate(enrolled, whitening, whitened, drawn=prior is not None)
-    if enrolled.repeats and len(data.people) < _PEOPLE_ENOUGH_TO_CALIBRATE:
-        strangers = strangers.kept_from(_own_likeness(data, prior), len(data.people))
-    return SignatureModel(
-        data.people,
-        space,
-        space(enrolled.templates),
-        body_size(enrolled.templates, data.skeleton),
-        strangers,
-        enrolled.walks_each,
-        np.bincount(enrolled.classes, enrolled.seconds).astype(float),
+@dataclass(frozen=True)
+class SignatureVerifier(Verifier, Signature):
+    title = "Stranger check"
+    summary = (
+        "Works out the chance of each candidate and of someone else, and so decides for every "
+        "method whether a name is given."
     )
 
+    @property
+    def ranker(self) -> Identifier:
+        return Signature(self.prior, self.encoder)
 
-def _fit_space(
-    enrolled: Enrolled, skeleton: Skeleton, prior: Population | None
-) -> tuple[Whitening, Space]:
-    population = prior.adapted_to(skeleton) if prior else Population.assumed(enrolled)
-    whitening = Whitening.fit(enrolled, population)
-    templates = whitening(enrolled.templates)
-    return whitening, Space.fit(templates, whitening.population, enrolled.walks_each)
+    fit = Signature.fit
 
 
-def _own_likeness(data: TrainingSet, prior: Population | None) -> Floats:
-    """How well a window, and a walk, usually fit their own person, shape (2,).
-
-    A space flatters the walks that it was fitted on, so each person's last is held out.
-    """
-    classes = data.classes
-    walks = (np.flatnonzero(classes == person) for person in range(len(data.people)))
-    held_out = [int(own[-1]) for own in walks if len(own) > 1]
-    rest = Enrolled.of(without(data, held_out))
-    whitening, whitened = _fit_space(rest, data.skeleton, prior)
-    space = whitened.after(whitening)
-    usual = np.empty((len(held_out), 2))
-    for row, walk in zip(usual, held_out, strict=True):
-        windows = space(signature_windows(data.samples[walk]))
-        own = space(rest.templates[classes[walk]])
-        row[:] = np.median(likeness(windows, own)), likeness(pool(windows), own)
-    return np.asarray(np.median(usual, axis=0))
+def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> SignatureModel:
+    enrolled = Enrolled.of(data)
+    expected = prior.expectation(enrolled, data.skeleton)
+    spaces, impostors = [], []
+    for view in (AS_ENROLLED, CHANGED):
+        space, population = fit_space(view, enrolled, expected)
+        spaces.append(space)
+        impostors.append(Impostors.estimate(view, Templates(space), population, enrolled))
+    if encoder and prior.populations and is_encoded(data.skeleton):
+        spaces.append(fit_space(EMBEDDED, enrolled, expected)[0])
+    return SignatureModel(
+        data.people,
+        tuple(spaces),
+        tuple(impostors),
+        prior.calibrations[0],
+        enrolled.templates.astype(np.float32),
+        float(np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)),
+        1 / float(np.median(enrolled.walks_each)),
+        bool(prior.populations) or len(data.people) >= _FEWEST_PEOPLE_WITHOUT_POPULATION,
+    )

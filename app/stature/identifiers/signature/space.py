@@ -1,160 +1,158 @@
-"""The space in which signatures are compared: one person's lie close, and people lie apart."""
+"""A space in which one person's signatures lie close and people lie apart (regularised LDA)."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from stature.arrays import Floats, Integers
-from stature.identifiers.signature.enrolled import Enrolled
-from stature.identifiers.signature.population import Population
+from stature.arrays import Floats
+from stature.identifiers.signature.enrolled import Enrolled, principal_rows
+from stature.identifiers.signature.prior import Expectation
 
 # How one person's signatures vary.
-_WALK_WEIGHT = 3.0
-"""A difference between walks does not average out as one between windows does."""
-_BORROWED_REPEATS = 10
+_WALK_WEIGHT = 2.0
+"""A difference between walks does not average out as one between seconds does."""
+_BORROWED_REPEATS = 7
 """The population's walk-to-walk covariance counts as so many repeated walks."""
-_SHRINKAGE = 0.003
-_FINEST_METRES = 0.002
-_SPREADS_SETTLE_SECONDS = 500
-"""Spreads are distrusted until the gallery holds about this much walking."""
+_BORROWED_CHANGE = 0.7
+"""What other labs' changes weigh beside the gallery's own variety of poses."""
+_SHRINKAGE = 0.01
+_FINEST_METRES = 0.003
+_SETTLING_SECONDS, _SPREADS_SETTLING_SECONDS = 25, 400
+"""Fine differences are distrusted until the gallery holds about this much walking."""
 
 # How people differ. Variances are in units of one person's own variation.
 _MOST_AXES = 160
-_POPULATION_AS_PEOPLE = 3
-_USEFUL_VARIANCE = 0.7
-_LEVELLING = 0.3
-_LEVELLING_WALKS = 50
-_LIFT = 0.1
+_BORROWED_PEOPLE = 4
+_LEVELLING = 0.25
+"""Size alone would drown the rest, so the widest axes are compressed."""
 
-PERFECT_LIKENESS = 5.0
-_CLOSEST = math.tanh(PERFECT_LIKENESS)
+
+@dataclass(frozen=True)
+class View:
+    """One hypothesis about a probe, and the features that it looks at.
+
+    Attributes:
+        parts: The first and the last of levels (0), spreads (1) and the embedding (2).
+        tolerance: How far the person may have strayed from the poses in which they enrolled.
+        lift: See `Axes.lift`; as a share of the variance between people.
+        deviation: Of impostors' similarities, until a gallery shows its own.
+    """
+
+    parts: tuple[int, int]
+    tolerance: float
+    lift: float
+    deviation: float = 0.0
+
+    def columns(self, enrolled: Enrolled) -> slice:
+        edges = [0, enrolled.measures, 2 * enrolled.measures, enrolled.means.shape[1]]
+        return slice(edges[self.parts[0]], edges[self.parts[1] + 1])
+
+
+AS_ENROLLED = View((0, 1), tolerance=0.06, lift=0.1, deviation=0.2)
+CHANGED = View((0, 0), tolerance=0.4, lift=2.0, deviation=0.28)
+EMBEDDED = View((2, 2), tolerance=0.3, lift=0.3)
 
 
 @dataclass(frozen=True, eq=False)
-class Whitening:
-    """Coordinates in which one person's signatures vary equally in every direction.
+class Axes:
+    """The directions in which people differ, each weighed by how well it separates them.
 
     Attributes:
-        centre: Shape (features,).
-        basis: Only the directions in which people differ, shape (features, axes).
-        population: Rows whose scatter is the covariance of people in general, shape (rows, axes).
+        projection: Shape (inputs, axes).
+        radius: The mean squared distance of people from the centre, once projected.
+        lift: The square of one more coordinate, the same for everyone. With few people the centre
+            lies on or near one of them, where an angle would mean nothing; lifted, it becomes a
+            distance.
     """
 
-    centre: Floats
-    basis: Floats
-    population: Floats
+    projection: Floats
+    radius: float
+    lift: float
 
     @classmethod
-    def fit(cls, enrolled: Enrolled, population: Population) -> Self:
-        centre = enrolled.templates.mean(axis=0)
-        size = np.linalg.norm(centre) / np.linalg.norm(population.mean)
-        floor = size**2 * _variance_floor(len(centre), enrolled.seconds.sum())
-        # Much of what the population shows is its sensor's noise, so it is scaled to this one's.
-        ours, theirs = enrolled.within_walks.diagonal(), size**2 * population.window_variance
-        noise = np.exp(np.log((ours + floor) / (theirs + floor)).mean())
-        general = size * min(noise, 1) ** 0.25 * population.between_people
+    def fit(cls, directions: Floats, variances: Floats, lift_share: float) -> Self:
+        """From unit directions, one per column, and the variance between people along each."""
+        weights = variances / (variances + 1) / (1 + _LEVELLING * variances)
+        radius = float(variances @ weights)
+        return cls((directions * np.sqrt(weights)).astype(np.float32), radius, lift_share * radius)
 
-        own, borrowed = enrolled.walk_offsets, size * population.between_walks
-        between_walks = (
-            enrolled.repeats * (own.T @ own) + _BORROWED_REPEATS * noise * (borrowed.T @ borrowed)
-        ) / (enrolled.repeats + _BORROWED_REPEATS)
-        within = enrolled.within_walks + _WALK_WEIGHT * between_walks
-        within += np.diag(_SHRINKAGE * within.diagonal() + floor)
+    def similarity(self, products: Floats, first: Floats, second: Floats) -> Floats:
+        """The lifted cosine of two vectors, from their dot product and their squared lengths.
 
-        people = (enrolled.templates - centre) / np.sqrt(len(enrolled.templates))
-        basis = _discriminants(np.vstack([general, people]), within)
-        return cls(centre, basis, general @ basis)
-
-    def __call__(self, signatures: Floats) -> Floats:
-        return (signatures - self.centre) @ self.basis
+        It passes through arctanh (the Fisher transformation), which makes strangers' near normal.
+        """
+        cosines = (products + self.lift) / np.sqrt((first + self.lift) * (second + self.lift))
+        return np.asarray(np.arctanh(np.clip(cosines, -0.9999, 0.9999)))
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Maps signatures to unit vectors, whose angle says how alike two are.
+    """One view of a gallery.
 
     Attributes:
-        centre: Shape (inputs,).
-        projection: Shape (inputs, axes).
-        lift: One more coordinate, the same for everyone. With few people the centre lies on or
-            near one of them, where an angle would mean nothing; lifted, it becomes a distance.
+        first_column: Where the view's features start in a signature.
+        centre: The mean of the templates, shape (features,).
+        whitening: Makes one person's variation equal in all directions; (features, features).
+        templates: Whitened, shape (people, features).
+        usual_distance: The mean squared difference between people, whitened.
     """
 
+    first_column: int
     centre: Floats
-    projection: Floats
-    lift: float
+    whitening: Floats
+    axes: Axes
+    templates: Floats
+    usual_distance: float
 
-    @classmethod
-    def fit(cls, templates: Floats, population: Floats, walks_each: Integers) -> Self:
-        """Weigh each whitened direction by how well it separates people.
-
-        Args:
-            templates: Whitened, shape (people or fewer, axes).
-            walks_each: Of the whole gallery, also when some of it is held out, shape (people,).
-        """
-        centre = templates.mean(axis=0)
-        scatter = (templates - centre).T @ (templates - centre)
-        general = population.T @ population
-        variances, axes = np.linalg.eigh(
-            general + scatter / (len(templates) + _POPULATION_AS_PEOPLE)
-        )
-        variances = np.maximum(variances, 0)
-        # Size alone would drown the rest, so the more is known, the more large axes are levelled.
-        levelling = _LEVELLING * walks_each.sum() / (walks_each.sum() + _LEVELLING_WALKS)
-        weights = variances / (variances + _USEFUL_VARIANCE) / (1 + levelling * variances)
-        projection = axes * np.sqrt(weights)
-
-        pooled = (_POPULATION_AS_PEOPLE * general + scatter) / (
-            _POPULATION_AS_PEOPLE + len(templates) - 1
-        )
-        squared_radius = (pooled @ projection * projection).sum()
-        lift = math.sqrt((_LIFT + 1 / len(walks_each)) * squared_radius)
-        return cls(centre.astype(np.float32), projection.astype(np.float32), lift)
-
-    def after(self, whitening: Whitening) -> Self:
-        """This space, fitted on all the templates, for signatures that are not yet whitened."""
-        projection = whitening.basis @ self.projection
-        return replace(
-            self,
-            centre=whitening.centre.astype(np.float32),
-            projection=projection.astype(np.float32),
-        )
-
-    def __call__(self, signatures: Floats) -> Floats:
-        """Along the last axis, from inputs to axes + 1."""
-        flat = (signatures - self.centre).reshape(-1, len(self.centre))
-        points = np.full((len(flat), self.projection.shape[1] + 1), self.lift, np.float32)
-        points[:, :-1] = flat @ self.projection
-        return _normalise(points).reshape(*signatures.shape[:-1], -1)
+    def whiten(self, signatures: Floats) -> Floats:
+        """Along the last axis."""
+        own = signatures[..., self.first_column : self.first_column + len(self.centre)]
+        flat = (own - self.centre).reshape(-1, len(self.centre)) @ self.whitening
+        return np.asarray(flat.reshape(own.shape))
 
 
-def pool(windows: Floats) -> Floats:
-    """One unit vector from a walk's, along the last axis but one. No window outweighs another."""
-    return _normalise(windows.sum(axis=-2))
+def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Space, Floats]:
+    """The space, and whitened rows whose scatter is the covariance of people in general."""
+    columns = view.columns(enrolled)
+    within, noise = _within_person(view, enrolled, expected)
+    whitening = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
+    centre = enrolled.templates[:, columns].mean(axis=0).astype(np.float32)
+    templates = (enrolled.templates[:, columns] - centre).astype(np.float32) @ whitening
+    # Some of what the population shows is its sensor's noise, which a better sensor lacks.
+    population = min(noise, 1) ** 0.5 * expected.between_people[:, columns] @ whitening
+
+    rows = principal_rows(between_people(templates, population), _MOST_AXES)
+    variances = (rows**2).sum(axis=1)
+    axes = Axes.fit(rows.T / np.sqrt(variances), variances, view.lift + 1 / len(templates))
+    usual_distance = 2 * float((population**2).sum())
+    return Space(columns.start, centre, whitening, axes, templates, usual_distance), population
 
 
-def likeness(first: Floats, second: Floats) -> Floats:
-    """Every row's cosine with every other's, on Fisher's scale, where chance is near normal."""
-    return np.asarray(np.arctanh(np.clip(first @ second.T, -_CLOSEST, _CLOSEST)))
+def between_people(templates: Floats, population: Floats) -> Floats:
+    """Rows whose scatter is the covariance of people: the gallery's, drawn toward the prior's."""
+    rows = np.vstack([_BORROWED_PEOPLE**0.5 * population, templates - templates.mean(axis=0)])
+    return np.asarray(rows / (_BORROWED_PEOPLE + len(templates) - 1) ** 0.5)
 
 
-def _normalise(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.sqrt(np.einsum("...k,...k", vectors, vectors))[..., None])
+def _within_person(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Floats, float]:
+    """One person's covariance under a view, and the gallery's jitter relative to the prior's."""
+    columns = view.columns(enrolled)
+    seconds = enrolled.seconds.sum()
+    floor = np.full(enrolled.means.shape[1], _FINEST_METRES**2 * (1 + _SETTLING_SECONDS / seconds))
+    floor[enrolled.measures : 2 * enrolled.measures] *= 1 + _SPREADS_SETTLING_SECONDS / seconds
 
+    def scatter(rows: Floats) -> Floats:
+        own = np.ascontiguousarray(rows[:, columns], np.float32)
+        return np.asarray(own.T @ own, np.float64)
 
-def _variance_floor(features: int, seconds: float) -> Floats:
-    doubt = [1, 1 + _SPREADS_SETTLE_SECONDS / seconds]
-    return np.asarray(_FINEST_METRES**2 * np.repeat(doubt, features // 2))
-
-
-def _discriminants(people: Floats, within: Floats) -> Floats:
-    """The directions with the most scatter of `people` for unit `within`, one per column."""
-    if len(people) > people.shape[1]:
-        scatter = people.T @ people
-        people = np.linalg.cholesky(scatter + 1e-9 * np.diag(within.diagonal())).T
-    solved = np.linalg.solve(within, people.T)
-    variances, mixtures = np.linalg.eigh(people @ solved)
-    kept = np.flatnonzero(variances > 1e-9 * variances[-1])[-_MOST_AXES:]
-    return np.asarray(solved @ (mixtures[:, kept] / np.sqrt(variances[kept])))
+    windows = scatter(enrolled.windows)
+    ratios = (windows.diagonal() + floor[columns]) / (expected.window_variance + floor)[columns]
+    noise = float(np.exp(np.log(ratios).mean() / 2))
+    walks = (
+        enrolled.repeats * scatter(enrolled.walk_offsets)
+        + _BORROWED_REPEATS * noise * scatter(expected.between_walks)
+    ) / (enrolled.repeats + _BORROWED_REPEATS)
+    poses = scatter(enrolled.frames) + _BORROWED_CHANGE * noise * scatter(expected.change)
+    within = windows + _WALK_WEIGHT * walks + view.tolerance * poses
+    return within + np.diag(_SHRINKAGE * within.diagonal() + floor[columns]), noise

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QImage
 
 from stature.features.gait_cycles import from_first_step
+from stature.gallery.answers import SOMEONE_ELSE
 from stature.gallery.explanation import Explanation
 from stature.identifiers.settings import show_settings
 from stature.reports.colours import LIGHT
@@ -35,10 +36,10 @@ def result_report(explanation: Explanation) -> Report:
     if found.candidates:
         report.heading("Candidates")
         rows = (
-            [rank, each.person.label, f"{each.score:.1%}"]
-            for rank, each in enumerate(found.candidates, 1)
+            [person.label if person else SOMEONE_ELSE, "–" if percent is None else f"{percent}%"]
+            for person, percent in found.percentages(len(found.candidates))
         )
-        report.table(["Rank", "Person", "Score"], rows)
+        report.table(["Person", "Chance"], rows)
     if probe and match:
         report.heading(f"The probe (left) and its best match, {match.person.label} (right)")
         report.picture("The probe", partial(_portrait, probe))

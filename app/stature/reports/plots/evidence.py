@@ -19,7 +19,7 @@ def draw_scores_over_time(canvas: Canvas, found: Identification, seconds: float)
     if not windowed:
         draw_method_evidence(canvas, found, most=2)
         return
-    canvas.describe("Score over time", "Seconds")
+    canvas.describe("Each moment on its own", "Seconds")
     for rank, (person, scores) in enumerate(windowed):
         middles = (np.arange(len(scores)) + 0.5) * seconds / len(scores)
         x, y = [0, *middles, seconds], np.pad(scores, 1, "edge")
@@ -43,6 +43,4 @@ def draw_method_evidence(canvas: Canvas, found: Identification, most: int = 4) -
         x = np.arange(len(shown)) + (turn + 0.5) * width - 0.4
         title = capitalised(name.replace("_", " "))
         canvas.bars(canvas.colours.of_series(turn), title, x=x, height=heights, width=0.9 * width)
-    if "check_score" in figures and found.verdict.threshold is not None:
-        canvas.rule(y=found.verdict.threshold, text="Threshold")
     canvas.name_ticks("bottom", [shorten(each.person.label) for each in shown])

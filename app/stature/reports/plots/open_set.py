@@ -42,7 +42,7 @@ def draw_score_histograms(canvas: Canvas, result: OpenSetResult, label: str) -> 
     edges = np.histogram_bin_edges(
         [*result.stranger_scores, *result.genuine_scores, result.threshold], _BINS
     )
-    canvas.describe(f"Check scores with {label}", "Deviations above a stranger", "Walks")
+    canvas.describe(f"Evidence with {label}", "Log odds of the first candidate", "Walks")
     for scores, colour, name in groups:
         counts, _ = np.histogram(scores, edges)
         canvas.bars(translucent(colour, 0.75), name, x0=edges[:-1], x1=edges[1:], height=counts)

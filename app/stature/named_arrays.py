@@ -2,6 +2,7 @@
 
 from dataclasses import fields, is_dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -41,3 +42,20 @@ def from_arrays(kind: type[T], arrays: Arrays) -> T:
 
     built: T = build(kind, "")
     return built
+
+
+def load_arrays(kind: type[T], path: Path) -> T:
+    """Read what `save_arrays` wrote."""
+    with np.load(path) as stored:
+        return widened(from_arrays(kind, dict(stored)))
+
+
+def save_arrays(value: Any, path: Path) -> None:
+    np.savez_compressed(path, allow_pickle=False, **to_arrays(value))
+
+
+def widened(value: T) -> T:
+    """With single precision in place of half, which is compact but slow to compute with."""
+    arrays = to_arrays(value)
+    halves = [name for name, each in arrays.items() if each.dtype == np.float16]
+    return from_arrays(type(value), arrays | {name: arrays[name].astype("f4") for name in halves})

@@ -1,0 +1,62 @@
+"""When to ask "Is it X?" about someone who is, or just was, in front of the sensor."""
+
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from stature.gallery.enrolment import Enroller
+from stature.gui.widgets.near_miss import NearMissQuestion
+from stature.gui.workspace import Workspace
+from stature.identifiers import Decision
+from stature.live.session import Sighting
+
+_LINGER_MILLISECONDS = 15_000
+"""A walk past the sensor is over sooner than anyone can read the question."""
+
+
+class LiveQuestion(NearMissQuestion):
+    """A question keeps its person and its frames, so a yes adds just what was asked about."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, self._note_answer)
+        self.track: int | None = None
+        """Whom the open question is about."""
+        self._answered_tracks: set[int | None] = set()
+        self._before: tuple[Sighting, ...] = ()
+        self._expiry = QTimer(self, singleShot=True, interval=_LINGER_MILLISECONDS)
+        self._expiry.timeout.connect(self.withdraw)
+        workspace.live.ticked.connect(self._follow)
+
+    def withdraw(self) -> None:
+        super().withdraw()
+        self.track = None
+
+    def _note_answer(self) -> None:
+        self._answered_tracks.add(self.track)
+
+    def _follow(self) -> None:
+        before, self._before = self._before, self._workspace.live.sightings
+        in_view = {each.track: each for each in self._before}
+        self._answered_tracks &= in_view.keys() | {each.track for each in before}
+        if self.track in in_view:
+            self._expiry.start()
+            if in_view[self.track].person:
+                self.withdraw()
+        if self.track is None:
+            unknown = (each for each in in_view.values() if each.decision is Decision.UNKNOWN)
+            gone = (each for each in before if each.track not in in_view)
+            for sighting in (*unknown, *gone):
+                if sighting.near_miss and sighting.track not in self._answered_tracks:
+                    self._ask_about(sighting)
+                    return
+
+    def _ask_about(self, sighting: Sighting) -> None:
+        assert sighting.near_miss is not None
+        source = f"Confirmed live on {datetime.now():%Y-%m-%d %H:%M}"
+        enrol = Enroller(self._workspace.gallery).enrol
+        self.track = sighting.track
+        self._expiry.start()
+        self.ask(
+            sighting.near_miss.person, partial(enrol, sighting.near_miss.recording, source=source)
+        )

@@ -1,0 +1,113 @@
+"""What a gallery's own recordings say may be wrong with it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from stature.features import Sample
+from stature.identifiers.decision import Strictness
+from stature.identifiers.protocol import Evidence, TrainingSet
+from stature.identifiers.verifier import Verifier, VerifierModel
+from stature.progress import Progress, counted, silent
+
+_FOLDS = 4
+_FITS_AT_ONCE = 2
+_DISAGREEING_DEVIATIONS = 1.0
+"""A walk disagrees with a person's others if about one stranger in six would fit them better."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a walk may not be of the person whom it is filed under.
+
+    Attributes:
+        reason: In words for the user. It names nobody.
+        other: Who it fits instead; None if it only disagrees with the person's other walks.
+    """
+
+    reason: str
+    other: int | None = None
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A walk that would have raised a doubt, had it been enrolled last.
+
+    Attributes:
+        sample: Its position in the training set.
+        nearest: Whom it fits best, even if too poorly to be named.
+        severity: By how much that person's log ratio exceeds its own person's.
+    """
+
+    sample: int
+    doubt: Doubt
+    nearest: int
+    severity: float
+
+
+@dataclass(frozen=True)
+class LookAlikes:
+    """Two people who may be one, and the log ratio of one's walks against the other."""
+
+    first: int
+    second: int
+    log_ratio: float
+
+
+def doubt_about(sample: Sample, person: int, model: VerifierModel) -> Doubt | None:
+    """What speaks against enrolling a walk under `person`, who may be new to the model."""
+    return _doubt(model.weigh(sample), person, model)
+
+
+def find_misfits(
+    data: TrainingSet, verifier: Verifier, progress: Progress = silent
+) -> list[Misfit]:
+    """Test every walk against a model fitted without it. The most suspect come first.
+
+    A model that has seen a misfiled walk learns to excuse it, hence the refits. People with a
+    single walk have nothing to test it against.
+    """
+    classes = data.classes
+    by_person = np.argsort(classes, kind="stable")
+    folds = np.empty_like(classes)
+    folds[by_person] = np.arange(len(classes)) % _FOLDS
+    folds[np.bincount(classes)[classes] == 1] = -1
+
+    groups = [np.flatnonzero(folds == fold).tolist() for fold in np.unique(folds[folds >= 0])]
+    # The fits are matrix products, which leave the interpreter free for one another.
+    with ThreadPoolExecutor(_FITS_AT_ONCE) as pool:
+        fits = [pool.submit(_misfits_among, data, group, verifier) for group in groups]
+        found = [fit.result() for fit in counted(fits, "Checking recordings", progress)]
+    return sorted(chain(*found), key=lambda misfit: -misfit.severity)
+
+
+def find_look_alikes(model: VerifierModel) -> list[LookAlikes]:
+    """The pairs of whom one would be given the other's name. The most alike come first."""
+    least = Strictness.STANDARD.least_log_ratio(len(model.people))
+    found = [LookAlikes(*pair) for pair in model.near_pairs()]
+    return sorted((pair for pair in found if pair.log_ratio >= least), key=lambda p: -p.log_ratio)
+
+
+def _misfits_among(data: TrainingSet, held_out: list[int], verifier: Verifier) -> list[Misfit]:
+    model, misfits = verifier.fit(data.without(held_out)), []
+    for position in held_out:
+        evidence, person = model.weigh(data.samples[position]), int(data.labels[position])
+        if doubt := _doubt(evidence, person, model):
+            ratios = evidence.log_ratios
+            severity = float(ratios.max() - ratios[model.index_of(person)])
+            misfits.append(Misfit(position, doubt, int(model.people[ratios.argmax()]), severity))
+    return misfits
+
+
+def _doubt(evidence: Evidence, person: int, model: VerifierModel) -> Doubt | None:
+    best = int(model.people[evidence.log_ratios.argmax()])
+    if best != person and evidence.log_ratios.max() >= Strictness.STANDARD.least_log_ratio(
+        len(model.people)
+    ):
+        return Doubt("it fits another enrolled person better", best)
+    is_known = person in model.people
+    if is_known and evidence.similarities[model.index_of(person)] < _DISAGREEING_DEVIATIONS:
+        return Doubt("it disagrees with this person's other walks")
+    return None

@@ -1,0 +1,83 @@
+"""Rank, then decide. Files, live sessions, evaluations and benchmarks all come through here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stature.arrays import Floats
+from stature.features import Sample
+from stature.identifiers.decision import (
+    RIVAL,
+    Decision,
+    Strictness,
+    Verdict,
+    chances_from,
+    odds_against_stranger,
+)
+from stature.identifiers.protocol import Evidence, Model, Scores
+from stature.identifiers.verifier import VerifierModel
+
+
+@dataclass(frozen=True, eq=False)
+class Ruling:
+    """A method's ranking, and the verdict on one person.
+
+    Attributes:
+        subject: Whom the verdict is about: the person claimed, or else the one ranked first.
+        chances: That it is each person, shape (people,). The rest is a stranger's.
+    """
+
+    scores: Scores
+    chances: Floats
+    subject: int
+    verdict: Verdict
+
+
+def rank_then_decide(
+    sample: Sample,
+    model: Model,
+    verifier: VerifierModel,
+    strictness: Strictness = Strictness.STANDARD,
+    *,
+    claimed: int | None = None,
+    budget: float = 1.0,
+) -> Ruling:
+    """Let the model rank, and name its first candidate only if the evidence is strong enough.
+
+    A claim faces the same threshold, because an impostor can try every name.
+
+    Args:
+        model, verifier: Fitted on the same people.
+        budget: The share of the false-accept budget that this decision may spend.
+
+    Raises:
+        InsufficientDataError: If the sample holds too little to rank.
+    """
+    scores, evidence = verifier.examine(sample)
+    if model is not verifier:
+        scores = model.score(sample)
+    evidence = model.reweigh(sample, evidence)
+    subject = scores.best if claimed is None else claimed
+    log_odds = odds_against_stranger(evidence.log_ratios, budget)
+    verdict = _decide(verifier, subject, log_odds, evidence, strictness.threshold(len(log_odds)))
+    return Ruling(scores, chances_from(log_odds), subject, verdict)
+
+
+def _decide(
+    verifier: VerifierModel, subject: int, log_odds: Floats, evidence: Evidence, threshold: float
+) -> Verdict:
+    if evidence.obstacle:
+        return Verdict(Decision.INSUFFICIENT, evidence.obstacle)
+    own = log_odds[verifier.index_of(subject)]
+    others = np.where(verifier.people == subject, -np.inf, log_odds)
+    rival = int(others.argmax())
+    score = float(own - np.logaddexp.reduce(others, initial=0.0))
+    if score >= threshold:
+        reason = f"{evidence.source} this person far better than a stranger's would"
+        return Verdict(Decision.MATCH, reason, score, threshold)
+    if others[rival] <= 0:
+        reason = "a stranger could fit this person as well"
+        return Verdict(Decision.UNKNOWN, reason, score, threshold)
+    how = "clearly better" if others[rival] - own >= threshold else "about as well"
+    reason = f"{RIVAL} fits {how}"
+    return Verdict(Decision.UNKNOWN, reason, score, threshold, int(verifier.people[rival]))

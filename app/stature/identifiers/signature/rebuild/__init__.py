@@ -1,0 +1,1 @@
+"""Building the files that ship with Stature. Nothing else imports this package."""

@@ -1,0 +1,94 @@
+"""Fitting the calibration by weighted logistic regression."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from stature.arrays import Floats, Integers, Mask
+from stature.identifiers.signature.calibration import Calibration
+from stature.identifiers.signature.rebuild.trials import Trials
+
+_STRANGERS_PER_MEMBER = 5
+"""Weighs the fit toward high odds, where names are decided. The ratio itself stays unbiased."""
+_GLIMPSE_SECONDS, _GLIMPSE_WEIGHT = 1.2, 0.1
+"""Few names are decided on so little, so such probes count less for detection."""
+
+_START = np.transpose([[2.5, 0, -3, 1.5, 0.5, -7], [1, 0.5, 3, 0, 0, -4]])
+"""The weights of `Cues.for_detection`. Each hypothesis uses those that start away from zero."""
+_FREE = _START != 0
+
+
+def fit_calibration(labs: Sequence[tuple[float, Sequence[Trials]]], left_out: str) -> Calibration:
+    """The calibration under which the truth is likeliest, given each lab's weight and trials."""
+    galleries = [each for _, trials in labs for each in trials]
+    shares = [weight / len(trials) for weight, trials in labs for _ in trials]
+    # Galleries differ in size, so each probe's people lie end to end, one row each.
+    truth = np.concatenate([each.truth.ravel() for each in galleries])
+    people = np.concatenate([[each.truth.shape[1]] * len(each.truth) for each in galleries])
+
+    def rows(arrays: Sequence[Floats]) -> Floats:
+        return np.concatenate([each.reshape(-1, each.shape[-1]) for each in arrays])
+
+    pairs = list(zip(shares, galleries, strict=True))
+    ranking = _fit_ranking(
+        rows([each.similarities for each in galleries]),
+        truth,
+        people,
+        np.concatenate([share * each.truth.any(axis=1) for share, each in pairs]),
+    )
+    detection = _fit_detection(
+        rows([each.cues for each in galleries]),
+        truth,
+        people,
+        np.concatenate([share * _balanced(each) for share, each in pairs]),
+    )
+    return replace(detection, ranking=ranking, left_out=left_out)
+
+
+def _fit_detection(cues: Floats, truth: Mask, people: Integers, weights: Floats) -> Calibration:
+    weights = weights / weights.sum()
+    starts, row_weights = np.cumsum(people) - people, np.repeat(weights, people)
+    prior = np.repeat(1 / (people * _STRANGERS_PER_MEMBER), people)
+
+    def calibration(free: Floats) -> Calibration:
+        detection = np.zeros(_START.shape, np.float32)
+        detection[_FREE] = free[:-1]
+        return Calibration(detection, float(free[-1]), np.zeros(0))
+
+    def loss_and_gradient(free: Floats) -> tuple[float, Floats]:
+        tried = calibration(free)
+        ratios = tried.ratios(cues)
+        totals = 1 + np.add.reduceat(prior * ratios, starts)
+        loss = weights @ np.log(totals) - (row_weights * truth) @ np.log(prior * ratios)
+        errors = row_weights * (prior * ratios / np.repeat(totals, people) - truth)
+        shares = np.exp(cues @ tried.detection, dtype=float) / ratios[:, None]
+        by_weight = cues.T @ (errors[:, None] * shares).astype(np.float32)
+        return float(loss), np.append(by_weight[_FREE], errors @ (1 - shares.sum(axis=1)))
+
+    start = np.append(_START[_FREE], -3.0)
+    return calibration(minimize(loss_and_gradient, start, jac=True, tol=1e-5).x)
+
+
+def _fit_ranking(similarities: Floats, truth: Mask, people: Integers, weights: Floats) -> Floats:
+    weights = weights / weights.sum()
+    starts, row_weights = np.cumsum(people) - people, np.repeat(weights, people)
+
+    def loss_and_gradient(ranking: Floats) -> tuple[float, Floats]:
+        logits = similarities @ ranking
+        totals = np.add.reduceat(np.exp(logits), starts)
+        loss = weights @ np.log(totals) - (row_weights * truth) @ logits
+        errors = row_weights * (np.exp(logits) / np.repeat(totals, people) - truth)
+        return float(loss), errors @ similarities
+
+    fitted = minimize(loss_and_gradient, np.ones(similarities.shape[1]), jac=True)
+    return np.asarray(fitted.x, np.float32)
+
+
+def _balanced(trials: Trials) -> Floats:
+    """Each probe's weight, so that every gallery counts alike."""
+    is_member = trials.truth.any(axis=1)
+    weights = np.where(trials.seconds < _GLIMPSE_SECONDS, _GLIMPSE_WEIGHT, 1)
+    members, strangers = weights[is_member].sum() or 1, weights[~is_member].sum()
+    return np.asarray(weights * np.where(is_member, 1 / members, _STRANGERS_PER_MEMBER / strangers))

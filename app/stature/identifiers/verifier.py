@@ -1,0 +1,45 @@
+"""What a verifier offers: evidence that can be compared with a stranger's, for every method."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stature.features import Sample
+from stature.identifiers.protocol import Evidence, Identifier, Model, Scores, TrainingSet
+from stature.progress import Progress, silent
+
+
+@dataclass(frozen=True, eq=False)
+class VerifierModel(Model):
+    """A fitted verifier. Whatever can weigh people can also rank them, so it is a `Model` too."""
+
+    @abstractmethod
+    def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
+        """Its own ranking and its evidence, which come from the same work."""
+
+    @abstractmethod
+    def near_pairs(self) -> Iterator[tuple[int, int, float]]:
+        """People who resemble each other, and the log ratio of one's walks against the other."""
+
+    def score(self, sample: Sample) -> Scores:
+        return self.examine(sample)[0]
+
+    def weigh(self, sample: Sample) -> Evidence:
+        return self.examine(sample)[1]
+
+
+@dataclass(frozen=True)
+class Verifier(Identifier):
+    """Decides whether a method's candidate gets a name. It has settings of its own."""
+
+    name = "verifier"
+    fewest_people = 1
+
+    @property
+    @abstractmethod
+    def ranker(self) -> Identifier:
+        """The method that ranks exactly as this verifier does, and so can share its model."""
+
+    @abstractmethod
+    def fit(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> VerifierModel:
+        """Learn from the enrolled people alone: users supply no strangers."""
