@@ -10,8 +10,8 @@ import os
 import sys
 import time
 from collections import defaultdict
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -25,10 +25,17 @@ from stature.features.face_descriptors import PROBE_FACES, describe_face
 from stature.features.face_detection import only_face
 from stature.formats import RecordingFile, read_recordings
 from stature.formats.pictures import read_picture
-from stature.identifiers import Decision, Strictness, TrainingSet, Verdict, make_identifier
+from stature.identifiers import (
+    VERIFIER,
+    Decision,
+    Evidence,
+    TrainingSet,
+    VerifierModel,
+    make_identifier,
+    rank_then_decide,
+)
 from stature.identifiers.fusion.face_check import log_distances_between_people
 from stature.identifiers.fusion.sparse import FaceDictionary
-from stature.identifiers.signature import Signature
 from stature.skeleton import Face
 
 ENROLLED_IMAGES, TEST_IMAGES = range(1, 6), range(6, 11)
@@ -287,12 +294,20 @@ def tally(trials):
     return f"{np.mean(right):.0%} / {sum(accepted)} of {len(accepted):,}"
 
 
+@dataclass(frozen=True, eq=False)
+class Blind(VerifierModel):
+    """A verifier to which no body fits anyone."""
+
+    def examine(self, sample):
+        nothing = np.full(len(self.people), -50.0)
+        return None, Evidence(nothing, nothing, "")
+
+    def near_pairs(self):
+        yield from ()
+
+
 def vouching():
     """Right names, and strangers accepted, by one face alone at standard strictness."""
-
-    def never(allowance):
-        return Verdict(Decision.UNKNOWN, "")
-
     body = read(recordings("kgbd")[1]["1"]).clip(0, 1)  # it gets no say
     sizes = (1, 2, 5, 10)
     print("| Enrolled |", " | ".join(map(str, sizes)), "|")
@@ -312,7 +327,9 @@ def vouching():
                 for person, sample in probes:
                     face = sample[PROBE_FACES]["descriptors"]
                     closest = model.people[model.check.likeness(model.dictionary, face).argmax()]
-                    verdict = model.verify(sample, closest, Strictness.STANDARD, never)
+                    verdict = rank_then_decide(
+                        sample, model, Blind(model.people), claimed=closest
+                    ).verdict
                     trials.append((person if person in people else None, closest, verdict))
             cells.append(tally(trials))
         print(f"| {condition.__name__} |", " | ".join(cells), "|", flush=True)
@@ -321,14 +338,12 @@ def vouching():
 def decide(enrolled, probes):
     """Trials of `rcwa-af` with the body's stranger check: without faces, and with them."""
     crops = {person: enrolled_crops(person) for person, _ in enrolled}
-    verifier = Signature().fit(bodies := training_set(enrolled))
+    verifier = VERIFIER.fit(bodies := training_set(enrolled))
     for training in (bodies, replace(bodies, faces=crops)):
         model, trials = ROWS["rcwa-af"].fit(training), []
         for person, sample in probes:
-            best = model.score(sample).best
-            check_body = partial(verifier.verify, sample, best, Strictness.STANDARD)
-            verdict = model.verify(sample, best, Strictness.STANDARD, check_body)
-            trials.append((person if person in crops else None, best, verdict))
+            ruling = rank_then_decide(sample, model, verifier)
+            trials.append((person if person in crops else None, ruling.subject, ruling.verdict))
         yield trials
 
 

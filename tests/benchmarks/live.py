@@ -23,7 +23,7 @@ from stature.formats import find_files
 from stature.gallery.demo import open_demo
 from stature.gallery.matcher import Matcher
 from stature.gallery.people import Person
-from stature.identifiers import Strictness, TrainingSet, make_identifier
+from stature.identifiers import Strictness, TrainingSet, make_identifier, make_verifier
 from stature.live.matchers import MatcherSupply
 from stature.live.room import Room
 from stature.live.session import LiveSession
@@ -45,7 +45,8 @@ def walks_of(folder, first="", last="~"):
 
 def galleries(walks, size, rounds, prior):
     """Random galleries. Each round holds out another walk of everyone, enrolled or not."""
-    identifier = make_identifier("signature", {"prior": prior})
+    verifier = make_verifier({"prior": prior})
+    seen = frozenset(walk.content_hash for each in walks.values() for walk in each)
     for turn in range(rounds):
         enrolled = sorted(
             np.random.default_rng(turn).choice(list(walks), size, replace=False).tolist()
@@ -60,11 +61,11 @@ def galleries(walks, size, rounds, prior):
             [Sample.of(walk) for _, walk in pairs], np.array([person for person, _ in pairs])
         )
         model, people = (
-            identifier.fit(data),
+            verifier.fit(replace(data, held_out=seen)),
             {person: Person(person, str(person)) for person in enrolled},
         )
         yield (
-            Matcher(identifier, data.skeleton, model, model, Strictness.STANDARD, people),
+            Matcher(verifier.ranker, data.skeleton, model, model, Strictness.STANDARD, people),
             held_out,
         )
 

@@ -106,7 +106,9 @@ def test_a_migration_backs_up_first_and_keeps_every_row(gallery, people, next_re
         assert session.scalar(select(func.count(RecordingRow.id))) == 15
     upgraded.close()
     [backup] = automatic_backups(gallery.path)
-    assert run_sql(backup, "SELECT * FROM alembic_version") == [("0001",)]
+    assert run_sql(backup, "SELECT * FROM alembic_version") == [
+        (f"{versions.CURRENT_VERSION - 1:04}",)
+    ]
     assert run_sql(gallery.path, "SELECT count(*) FROM people WHERE extra IS NULL") == [(5,)]
 
 

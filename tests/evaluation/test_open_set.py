@@ -10,13 +10,14 @@ from stature.evaluation import (
     Walk,
     compare,
     evaluate_open_set,
-    leakage,
     split_by_recording,
 )
 from stature.evaluation.open_set_results import OPEN_SET_FIGURES, Attempt
+from stature.evaluation.study import run_study
 from stature.features import Sample
-from stature.identifiers import METHODS, Decision, Strictness, Verdict
-from stature.identifiers.signature import Signature
+from stature.identifiers import METHODS, Decision, Strictness, Verdict, make_verifier
+from stature.identifiers.signature import Signature, method
+from stature.identifiers.signature.prior import shipped_prior
 from tests.simulated import walk
 
 
@@ -26,9 +27,9 @@ def split_of(people):
     return split_by_recording(Dataset(walks, {person: str(person) for person, _ in pairs}))
 
 
-@pytest.mark.parametrize("method", ["signature", "knn"])
-def test_every_walk_is_tried_as_a_member_and_as_a_stranger(method):
-    result = evaluate_open_set(split_of(8), METHODS[method])
+@pytest.mark.parametrize("name", ["signature", "knn"])
+def test_every_walk_is_tried_as_a_member_and_as_a_stranger(name):
+    result = evaluate_open_set(split_of(8), METHODS[name])
     assert (len(result.members), len(result.strangers), result.gallery_size) == (24, 24, 4)
     assert result.right_names > 0.9
     assert result.strangers_accepted < 0.1
@@ -54,13 +55,16 @@ def test_too_few_people_is_explained():
 
 def test_the_prior_is_withheld_from_its_own_recordings(monkeypatch):
     split = split_of(6)
-    assert compare(split, [Signature()])[0].identifier.prior
     hashes = np.array([split.dataset.walks[0].sample.content_hash.encode()])
-    population = replace(leakage.shipped_population(), hashes=hashes)
-    monkeypatch.setattr(leakage, "shipped_population", lambda: population)
-    assert not compare(split, [Signature()])[0].identifier.prior
-    expected = evaluate_open_set(split, Signature(prior=False)).stranger_scores
+    prior = shipped_prior()
+    prior = replace(prior, populations=(replace(prior.populations[0], hashes=hashes),), changes=())
+    monkeypatch.setattr(method, "shipped_prior", lambda: prior)
+    with_prior, without = compare(split, [Signature(), Signature(prior=False)])
+    assert with_prior.true_score == without.true_score
+    alone = make_verifier({"prior": False})
+    expected = evaluate_open_set(split, alone.ranker, verifier=alone).stranger_scores
     assert np.array_equal(evaluate_open_set(split, Signature()).stranger_scores, expected)
+    assert "(KGBD)" in run_study("", split, [METHODS["knn"]], Strictness.STANDARD).notes[-1]
 
 
 def test_the_figures_follow_from_the_attempts():
@@ -70,7 +74,7 @@ def test_the_figures_follow_from_the_attempts():
 
     members = [tried(1, 1, 5), tried(1, 1, 4), tried(2, 2, 2), tried(2, 1, 6)]
     strangers = [tried(11, 1, 3), tried(11, 2, 1), tried(12, 1, 0), Attempt(12, False)]
-    result = OpenSetResult(members + strangers, Strictness.STANDARD, 3, 2, {})
+    result = OpenSetResult(members + strangers, Strictness.STANDARD, 2, {})
     assert (result.rank1, result.right_names, result.wrong_names) == (0.75, 0.5, 0.25)
     assert result.strangers_accepted == result.equal_error_rate == 0.25
     accepted, right = result.curve

@@ -10,7 +10,7 @@ from stature.gallery.people import merge_people
 from stature.gallery.preferences import Recipe
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings, move_recording
-from stature.identifiers import METHODS, make_identifier
+from stature.identifiers import METHODS, VERIFIER, make_identifier, make_verifier
 from stature.identifiers.knn import NearestNeighbours
 from stature.progress import Cancelled
 from stature.skeleton import OPENNI
@@ -93,3 +93,27 @@ def test_a_method_that_cannot_run_says_why(gallery):
     enrol(gallery, 2, layout=OPENNI)
     with pytest.raises(StatureError, match=r"at least 2 people.*OpenNI lacks: hip center"):
         train(gallery, KNN)
+
+
+def test_training_signature_changes_no_other_methods_answers(gallery, people):
+    def answer():
+        return Recogniser(gallery, "knn").identify(walk(2, take=9)).verdict
+
+    before = answer()
+    train(gallery, Recipe(make_identifier("signature", {"prior": False})))
+    assert answer() == before
+    train(gallery, Recipe(make_verifier({"prior": False})))
+    assert answer().score != before.score
+
+
+def test_the_default_method_shares_the_verifiers_model(gallery, people):
+    matcher = Recogniser(gallery).matcher(walk(1).skeleton)
+    assert matcher.model is matcher.verifier
+    assert {status(gallery, name).state for name in ("signature", "verifier")} == {State.READY}
+
+
+def test_a_change_in_a_shipped_file_outdates_the_model(gallery, people, monkeypatch, tmp_path):
+    train(gallery, Recipe(VERIFIER))
+    (other := tmp_path / "prior.npz").write_bytes(b"rebuilt")
+    monkeypatch.setattr(type(VERIFIER), "shipped_files", (other,))
+    assert status(gallery, "verifier").state is State.OUT_OF_DATE

@@ -12,7 +12,7 @@ from sklearn.linear_model import Lasso
 from stature.errors import InsufficientDataError
 from stature.features import Sample
 from stature.features.links import LINK_JOINTS, LINK_NAMES, LINKS, link_lengths
-from stature.identifiers import Decision, Strictness, Verdict, make_identifier
+from stature.identifiers import VERIFIER, Decision, make_identifier, rank_then_decide
 from stature.identifiers.fusion.face_check import USUAL_STRANGERS
 from stature.identifiers.fusion.sparse import sparse_codes
 from stature.identifiers.fusion.weights import correlate, correlation_weights
@@ -141,37 +141,43 @@ def test_sparse_codes_agree_with_scikit_learn():
     assert code == pytest.approx(lasso.coef_, abs=1e-4)
 
 
-def verify(model, sample, person, body_says=Decision.UNKNOWN):
-    """The verdict, and the allowances that the body's check was given."""
-    spent = []
+@cache
+def verifier(people=PEOPLE):
+    return VERIFIER.fit(training_set(people))
 
-    def check_body(allowance):
-        spent.append(allowance)
-        return Verdict(body_says, "the body")
 
-    return model.verify(sample, person, Strictness.STANDARD, check_body), spent
+def verify(model, sample, person):
+    bodies = verifier(tuple(model.people.tolist()))
+    return rank_then_decide(sample, model, bodies, claimed=person).verdict
+
+
+def share_of_budget(model, sample, person):
+    """What is left of the body's likelihood ratio once the face has had its say."""
+    body = verifier().weigh(sample)
+    change = model.reweigh(sample, body).log_ratios - body.log_ratios
+    return np.exp(change[model.index_of(person)])
 
 
 def test_a_face_vouches_where_the_body_does_not():
-    verdict, _ = verify(fitted(), probe(STRANGER, face=5), 5)
+    verdict = verify(fitted(), probe(STRANGER, face=5), 5)
     assert verdict.decision is Decision.MATCH
-    assert verdict.score >= verdict.threshold
+    assert verdict.reason.startswith("the face fits")
 
 
-def test_a_strangers_face_leaves_it_to_the_body_with_half_the_allowance():
-    verdict, spent = verify(fitted(), probe(STRANGER, face=STRANGER), 5)
-    assert (verdict.decision, spent) == (Decision.UNKNOWN, [0.5])
+def test_a_strangers_face_leaves_it_to_the_body_with_half_the_budget():
+    assert verify(fitted(), probe(STRANGER, face=STRANGER), 5).decision is Decision.UNKNOWN
+    assert share_of_budget(fitted(), probe(5, face=STRANGER), 5) == pytest.approx(0.5, abs=0.01)
 
 
-def test_the_body_keeps_the_whole_allowance_when_no_face_could_vouch():
-    assert verify(fitted(), probe(5), 5)[1] == [1]
-    assert verify(fitted(pictured=(3, 5)), probe(8, face=8), 8)[1] == [1]
-    assert verify(fitted(face_weight=0), probe(5, face=5), 5)[1] == [1]
+def test_the_body_keeps_the_whole_budget_when_no_face_could_vouch():
+    assert share_of_budget(fitted(), probe(5), 5) == 1
+    assert share_of_budget(fitted(pictured=(3, 5)), probe(8, face=8), 8) == 1
+    assert share_of_budget(fitted(face_weight=0), probe(5, face=5), 5) == 1
 
 
 @pytest.mark.parametrize("pictured", [PEOPLE, (5, 8)])
 def test_another_persons_face_overrules_the_body(pictured):
-    verdict, _ = verify(fitted(pictured=pictured), probe(3, face=5), 3, body_says=Decision.MATCH)
+    verdict = verify(fitted(pictured=pictured), probe(3, face=5), 3)
     assert (verdict.decision, verdict.rival) == (Decision.UNKNOWN, 5)
     assert -np.inf < verdict.margin < -3
 
@@ -180,8 +186,8 @@ def test_a_face_that_two_people_share_vouches_for_neither():
     people = range(3, 9)
     faces = {person: [crop(person, 1)] for person in people} | {5: [crop(3, 1)]}
     model = make_identifier("cwa").fit(replace(training_set(people, [1]), faces=faces))
-    assert verify(model, probe(STRANGER, face=3), 3)[0].decision is Decision.UNKNOWN
-    assert verify(model, probe(STRANGER, face=8), 8)[0].decision is Decision.MATCH
+    assert verify(model, probe(STRANGER, face=3), 3).decision is Decision.UNKNOWN
+    assert verify(model, probe(STRANGER, face=8), 8).decision is Decision.MATCH
 
 
 def test_the_check_grows_warier_of_people_who_look_alike():

@@ -9,7 +9,7 @@ from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings
 from stature.live.room import Room
 from stature.live.tracks import FRAMES_KEPT, MOST_TRACKS
-from stature.live.visit import LOOK_EVERY_SECONDS, allowance_at
+from stature.live.visit import LOOK_EVERY_SECONDS, budget_at
 from stature.sensors import Frame
 from stature.sensors.frames import bodies_of
 from stature.skeleton import KINECT_V2, Joint
@@ -74,6 +74,8 @@ def test_one_name_is_never_on_two_bodies(watcher):
     watcher.show(a=walk(1, take=8), b=walk(1, take=9))
     watcher.room.clear()
     assert sorted(each.identification.decision for each in watcher.visits) == ["match", "unknown"]
+    [unnamed] = [each.identification for each in watcher.visits if not each.identification.person]
+    assert (unnamed.candidates[0].chance, unnamed.near_miss) == (0, None)
 
 
 def test_an_id_that_leaps_to_someone_else_lets_go(watcher):
@@ -117,8 +119,8 @@ def test_tracks_and_their_frames_are_bounded(watcher):
 
 def test_a_long_stay_gives_a_stranger_hardly_more_tries_than_a_short_one():
     looks = np.arange(20, 24 * 3600, LOOK_EVERY_SECONDS)
-    fresh_tries = sum(map(allowance_at, looks)) * LOOK_EVERY_SECONDS / 20
-    assert fresh_tries <= allowance_at(20) * 1.01
+    fresh_tries = sum(map(budget_at, looks)) * LOOK_EVERY_SECONDS / 20
+    assert fresh_tries <= budget_at(20) * 1.01
 
 
 def test_a_name_goes_when_its_person_leaves_the_gallery(watcher):

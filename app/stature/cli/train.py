@@ -25,7 +25,7 @@ def train(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Fit a method, or with --method verifier the stranger check. Later refits repeat these settings."""
+    """Fit a method, or with --method verifier the stranger check. Refits repeat the settings."""
     gallery = options.gallery_of(context)
     identifier = make_trainable(
         method or load_preferences(gallery).method, options.parse_assignments(settings)

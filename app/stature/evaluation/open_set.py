@@ -110,8 +110,8 @@ def _halves(people: Sequence[int], seed: int) -> list[set[int]]:
     size = len(people) // 2
     if size < _FEWEST_ENROLLED:
         raise InsufficientDataError(
-            f"testing with strangers needs at least {2 * _FEWEST_ENROLLED} people, half to enrol and half "
-            f"to play the strangers, and there are {len(people)}"
+            f"testing with strangers needs at least {2 * _FEWEST_ENROLLED} people, half to enrol "
+            f"and half to play the strangers, and there are {len(people)}"
         )
     shuffled = np.random.default_rng(seed).permutation(people).tolist()
     return [set(shuffled[:size]), set(shuffled[size : 2 * size])]

@@ -17,7 +17,7 @@ ENCODER_FILE = FOLDER / "encoder.npz"
 _RIDGE_METRES = 0.002
 _SHARPNESS = 5.0
 """A body that is turned by more than about 20 degrees counts as seen from one side."""
-_EMBEDDING_METRES = 0.06
+_EMBEDDING_METRES = 0.4
 """The embedding's length, which makes its noise comparable to that of the measures."""
 
 
@@ -59,28 +59,21 @@ class NearSide:
 
 @dataclass(frozen=True, eq=False)
 class FrameEncoder:
-    """A small network that maps an oriented pose to a vector which depends on who it is.
+    """One learned layer of rectified units, whose pattern depends on who is in an oriented pose.
 
     Attributes:
         centre: Taken from each pose first, shape (measures,).
-        layers: Each but the last is followed by a rectifier.
-        shortcut: A linear path that is added to their output, shape (measures, width).
     """
 
     near_side: NearSide
     centre: Floats
-    layers: tuple[Layer, ...]
-    shortcut: Floats
+    layer: Layer
 
     def embed(self, poses: Floats) -> Floats:
-        """From shape (frames, measures) to (frames, width), all of one length."""
-        values = centred = poses - self.centre
-        *hidden, output = self.layers
-        for layer in hidden:
-            values = np.maximum(layer(values), 0)
-        vectors = output(values) + centred @ self.shortcut
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        return np.asarray(vectors * (_EMBEDDING_METRES / lengths))
+        """From shape (frames, measures) to (frames, units), all of one length."""
+        units = np.maximum(self.layer(poses - self.centre), 0)
+        lengths = np.sqrt(np.einsum("fu,fu->f", units, units))[:, None]
+        return np.asarray(units * (_EMBEDDING_METRES / np.maximum(lengths, 1e-6)))
 
 
 def is_encoded(skeleton: Skeleton) -> bool:

@@ -43,7 +43,8 @@ def _on_gallery(people: _ByPerson) -> str | None:
     if thin := sum(len(walks) < _AMPLE_WALKS for walks in people.values()):
         return (
             f"{count_of(thin, 'person')} of {len(people):,} {'has' if thin == 1 else 'have'} fewer "
-            f"than {_AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right name."
+            f"than {_AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right "
+            "name."
         )
     if len(people) < _AMPLE_PEOPLE:
         return (

@@ -168,7 +168,7 @@ def merge_people(gallery: Gallery, absorbed_id: int, kept_id: int) -> None:
 
 
 def _drop_lower_candidate(session: Session, *ids: int) -> None:
-    """Where a result ranks both people, the higher place is the merged person's, with both chances."""
+    """Where a result ranks both, the merged person has the higher place and both chances."""
     other = aliased(CandidateRow)
     twin = select(other.chance).where(
         other.result_id == CandidateRow.result_id, other.person_id.in_(ids)

@@ -12,8 +12,9 @@ from stature.identifiers.softmax import softmax
 RIVAL = "another enrolled person"
 """Stands in a reason for the rival's name, because results outlive names."""
 
-_ODDS_PER_STRANGER = 0.084
-"""With one person enrolled, odds of 8.4 to 1 let in about one stranger in 100."""
+_ODDS_ALONE = {"lenient": 3.5, "standard": 12.6, "strict": 75.0}
+"""What a name takes with one person enrolled, for about the share of strangers that is promised."""
+_EASING = 0.45
 _LARGE_GALLERY = 40
 
 
@@ -38,7 +39,7 @@ class Strictness(StrEnum):
 
         Strangers reach given odds less often in a larger gallery, whose people each start lower.
         """
-        odds = _ODDS_PER_STRANGER * self.one_in / min(people, _LARGE_GALLERY) ** (1 / 3)
+        odds = _ODDS_ALONE[self] / min(people, _LARGE_GALLERY) ** _EASING
         return math.log(max(odds, 1))
 
     def least_log_ratio(self, people: int) -> float:

@@ -7,13 +7,13 @@ import pytest
 
 from stature.errors import InsufficientDataError
 from stature.features import Sample
-from stature.identifiers import Decision, Strictness, TrainingSet
+from stature.identifiers import Decision, Strictness, TrainingSet, rank_then_decide
 from stature.identifiers.signature import Signature
-from stature.skeleton import KINECT_V2, LAYOUTS
+from stature.skeleton import KINECT_V1, KINECT_V2, LAYOUTS
 from stature.skeleton.quality import ESSENTIAL_JOINTS
 from stature.skeleton.simulation import Walker
 from tests.simulated import training_set, walk
-from tests.variations import scaled, tilted
+from tests.variations import in_another_room, scaled, tilted, waving
 
 PEOPLE = range(1, 7)
 STRANGERS = range(101, 141)
@@ -29,10 +29,13 @@ def fit_on(recordings, people, **settings):
     return Signature(**settings).fit(TrainingSet(samples, np.array(people)))
 
 
-def name(model, recording, strictness=Strictness.STANDARD):
-    sample = Sample.of(recording)
-    best = model.score(sample).best
-    return best if model.verify(sample, best, strictness).decision is Decision.MATCH else None
+def rule(model, recording, **options):
+    return rank_then_decide(Sample.of(recording), model, model, **options)
+
+
+def name(model, recording):
+    ruling = rule(model, recording)
+    return ruling.subject if ruling.verdict.decision is Decision.MATCH else None
 
 
 def count_named(model, recordings):
@@ -90,21 +93,36 @@ def test_the_same_build_in_another_size_is_someone_else(factor):
     assert count_named(model, (scaled(walk(each, 9), factor) for each in range(1, 21))) == 0
 
 
+@pytest.mark.parametrize("layout", [KINECT_V1, KINECT_V2], ids=lambda layout: layout.name)
+def test_someone_who_waves_for_part_of_a_walk_is_still_named(layout):
+    model = Signature().fit(training_set(PEOPLE, layout=layout))
+    assert [name(model, waving(walk(each, 9, layout=layout))) for each in PEOPLE] == list(PEOPLE)
+    assert count_named(model, (waving(walk(each, layout=layout)) for each in STRANGERS)) <= 1
+
+
+@pytest.mark.parametrize("guests", [1, 2, 3])
+def test_strangers_do_not_get_the_name_of_someone_from_their_room(guests):
+    people = np.repeat(range(1, 13 + guests), 3)
+    recordings = [walk(each, 1 + turn % 3) for turn, each in enumerate(people.tolist())]
+    model = fit_on([*recordings[:36], *map(in_another_room, recordings[36:])], people)
+    assert count_named(model, (in_another_room(walk(each)) for each in STRANGERS)) <= 1
+    assert name(model, in_another_room(walk(13, 9))) == 13
+
+
 def test_less_than_a_step_is_ranked_but_not_named():
-    sample = Sample.of(walk(3, 9).take(slice(5)))
-    assert len(fitted().score(sample).values) == len(PEOPLE)
-    assert fitted().verify(sample, 3, Strictness.LENIENT).decision is Decision.INSUFFICIENT
+    ruling = rule(fitted(), walk(3, 9).take(slice(5)), strictness=Strictness.LENIENT)
+    assert (ruling.subject, ruling.verdict.decision) == (3, Decision.INSUFFICIENT)
 
 
-def test_a_false_claim_fails_and_says_that_another_fits():
-    verdict = fitted().verify(Sample.of(walk(3, 9)), 4, Strictness.LENIENT)
-    assert verdict.decision is Decision.UNKNOWN
-    assert "another enrolled person" in verdict.reason
+def test_a_false_claim_fails_and_points_to_who_fits():
+    verdict = rule(fitted(), walk(3, 9), strictness=Strictness.LENIENT, claimed=4).verdict
+    assert (verdict.decision, verdict.rival) == (Decision.UNKNOWN, 3)
+    assert verdict.reason == "another enrolled person fits clearly better"
 
 
 def test_a_claim_needs_an_enrolled_person():
     with pytest.raises(InsufficientDataError, match="no recordings"):
-        fitted().verify(Sample.of(walk(3, 9)), 99, Strictness.STANDARD)
+        rule(fitted(), walk(3, 9), claimed=99)
 
 
 @pytest.mark.parametrize("others", [0, 1, 5])
@@ -112,28 +130,27 @@ def test_one_walker_under_two_names_is_unknown_with_both(others):
     people = np.repeat([1, 50, *PEOPLE[1 : 1 + others]], 2)
     recordings = [walk(1 if each == 50 else each, turn + 1) for turn, each in enumerate(people)]
     model = fit_on(recordings, people)
-    sample = Sample.of(walk(1, 30))
-    best = model.score(sample).best
-    verdict = model.verify(sample, best, Strictness.STANDARD)
-    assert verdict.decision is Decision.UNKNOWN
-    assert {best, verdict.rival} == {1, 50}
+    ruling = rule(model, walk(1, 30))
+    assert ruling.verdict.decision is Decision.UNKNOWN
+    assert {ruling.subject, ruling.verdict.rival} == {1, 50}
     assert all(name(model, walk(each, 30)) == each for each in people[4:])
 
 
-def test_the_threshold_rises_with_strictness_and_as_the_allowance_shrinks():
-    sample = Sample.of(walk(3, 9))
-    verdicts = [fitted().verify(sample, 3, level) for level in Strictness]
+def test_strictness_moves_the_threshold_and_a_smaller_budget_lowers_the_odds():
+    verdicts = [rule(fitted(), walk(3, 9), strictness=level).verdict for level in Strictness]
     lenient, standard, strict = (verdict.threshold for verdict in verdicts)
-    assert lenient < standard < strict
+    assert 0 <= lenient < standard < strict
     assert len({verdict.score for verdict in verdicts}) == 1
-    assert fitted().verify(sample, 3, Strictness.STANDARD, 0.1).threshold == pytest.approx(strict)
+    whole, tenth = (rule(fitted(), walk(STRANGERS[0]), budget=share) for share in (1, 0.1))
+    assert tenth.chances.sum() < whole.chances.sum() / 5
 
 
-def test_scores_pass_one_half_only_for_a_fit_that_the_check_accepts():
-    own, other = (fitted().score(Sample.of(walk(each, 9))) for each in (3, STRANGERS[0]))
-    assert own.people[own.values > 0.5].tolist() == [3]
-    assert other.values.max() < 0.5
-    assert (own.people[own.windows.argmax(axis=1)] == 3).all()
+def test_the_scores_are_the_chances_and_the_verdict_rests_on_them():
+    own, other = (rule(fitted(), walk(each, 9)) for each in (3, STRANGERS[0]))
+    assert np.allclose(own.scores.values, own.chances)
+    assert own.chances[2] == pytest.approx(1 / (1 + np.exp(-own.verdict.score)))
+    assert own.chances[2] > 0.9 > 0.5 > other.chances.sum() > 0
+    assert (own.scores.people[own.scores.windows.argmax(axis=1)] == 3).all()
 
 
 def test_without_the_prior_a_gallery_calibrates_itself_or_names_nobody():
@@ -150,7 +167,7 @@ def test_frozen_and_identical_recordings_give_finite_scores(prior):
     frozen = scaled(walk(1), 1)
     frozen.positions[:] = frozen.positions[0]
     model = fit_on([frozen] * 3, [1, 2, 3], prior=prior)
-    assert np.isfinite(model.check_scores(Sample.of(frozen))).all()
+    assert np.isfinite(model.weigh(Sample.of(frozen)).log_ratios).all()
     assert name(model, frozen) is None
 
 

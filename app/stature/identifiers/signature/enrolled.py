@@ -24,7 +24,7 @@ class Enrolled:
         means: Shape (walks, features).
         classes: Each walk's person, counted from 0, shape (walks,).
         seconds: Shape (walks,).
-        studied: The walks whose variation is measured: all, or some spread over a large set.
+        studied: The walks whose variation is measured: all, or in a large set some of everyone's.
         windows: Rows whose scatter is the covariance of the seconds of one walk.
         frames: Rows whose scatter is that of its single frames, which have no spreads.
     """
@@ -41,7 +41,8 @@ class Enrolled:
     def of(cls, data: TrainingSet) -> Self:
         measures = len(pose_code(data.skeleton).measures)
         means, seconds = (data.stack(SIGNATURE, key) for key in ("mean", "seconds"))
-        studied = some_of(len(means), _MOST_WALKS_STUDIED)
+        _, firsts = np.unique(data.classes, return_index=True)
+        studied = np.union1d(firsts, some_of(len(means), max(_MOST_WALKS_STUDIED - len(firsts), 0)))
         blocks, weights, frames = (
             np.array([data.samples[walk][SIGNATURE][key] for walk in studied], np.float32)
             for key in ("blocks", "weights", "frames")

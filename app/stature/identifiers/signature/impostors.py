@@ -14,15 +14,21 @@ from stature.identifiers.signature.space import Axes, View, between_people
 _FOLDS = 8
 _MOST_WALKS = 400
 _MOST_TEMPLATES = 500
-_LEAST_LENGTH = 1e-3
+_LEAST_SQUARE = 1e-3
 
 _ASSUMED_PEOPLE = 1.5
 """What is assumed of impostors counts as much as so many held-out people."""
-_NEIGHBOUR_MARGIN = 2.0
-_MARGIN_PER_LOG_PERSON = 0.3
-_MARGIN_PER_LOG_DISTANCE = -1.3
-"""By how many deviations a neighbour may outscore other impostors before it matters. Anyone has a
-try at every template, but a neighbour only at one; and an outlier is likelier from elsewhere."""
+_HEADROOM = 7.5
+"""Where people fit themselves by more deviations than this, a wider one costs them nothing."""
+
+# By how many deviations a neighbour may outscore other impostors before it matters.
+_NEIGHBOUR_MARGIN = 2.3
+_MARGIN_PER_LOG_PERSON = 0.5
+"""Anyone has a try at every template, but a neighbour only at one."""
+_MARGIN_PER_LOG_ODDITY = -1.7
+"""A template that no ordinary build explains is likelier to come from another room."""
+_STEADINESS_POWER = 2.5
+"""Where a person varies less than the gallery's others do, their neighbours differ less too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,47 +37,84 @@ class Impostors:
 
     Attributes:
         means: Against each person, shape (people,).
+        measured_share: How far these rest on the gallery's own people, from 0 to 1.
     """
 
     means: Floats
     deviation: float
+    measured_share: float
 
     @classmethod
     def estimate(
-        cls, view: View, templates: Templates, population: Floats, enrolled: Enrolled
+        cls,
+        view: View,
+        templates: Templates,
+        population: Floats,
+        enrolled: Enrolled,
+        own_fit: float,
     ) -> Self:
         """Start from the space's geometry, and move toward what held-out people score.
 
         Args:
             population: Whitened rows whose scatter is the covariance of people in general.
+            own_fit: The usual similarity of a new walk to its own person; 0 if it is unknown.
         """
         axes, lengths, people = templates.space.axes, templates.lengths, len(templates.lengths)
         stranger = np.array((1 + 1 / people) * axes.radius)
         mean, deviation = axes.similarity(0 * stranger, stranger, lengths.mean()), view.deviation
         # One person held out of two leaves a gallery that is nothing like the real one.
-        if (informative := people - 2) > 0:
+        informative = max(people - 2, 0)
+        share = informative / (informative + _ASSUMED_PEOPLE)
+        if informative:
             scores = _held_out(view, templates, population, enrolled)
             # Someone who is enrolled twice is no impostor.
             scores = np.minimum(scores, np.median(scores) + 4 * view.deviation)
-            share = informative / (informative + _ASSUMED_PEOPLE)
             mean = mean + share * (scores.mean() - mean)
             deviation *= max(float(scores.std()) / deviation, 0.1) ** share
 
-        # A neighbour was recorded where the person was, so they share whatever that room adds to
-        # a signature. It matters for a template that lies far out, as one from another room does.
-        usual = max(float(np.median(lengths)), _LEAST_LENGTH)
-        difference = 2 * max(axes.radius, usual)
-        neighbours = axes.similarity(lengths, lengths + difference, lengths)
-        margin = (
-            _NEIGHBOUR_MARGIN
-            + _MARGIN_PER_LOG_PERSON * math.log(people)
-            + _MARGIN_PER_LOG_DISTANCE * np.log(np.maximum(lengths, _LEAST_LENGTH) / usual)
-        )
-        return cls(np.maximum(mean, neighbours - margin * deviation), deviation)
+        deviation = max(deviation, float(own_fit - mean) / _HEADROOM)
+
+        neighbours, margins = _neighbours(view, templates, population, enrolled)
+        return cls(np.maximum(mean, neighbours - margins * deviation), deviation, share)
 
     def standardise(self, similarities: Floats) -> Floats:
         """Along the last axis."""
         return (similarities - self.means) / self.deviation
+
+
+def _neighbours(
+    view: View, templates: Templates, population: Floats, enrolled: Enrolled
+) -> tuple[Floats, Floats]:
+    """What a neighbour would score against each person, and the margins; shapes (people,).
+
+    A neighbour is a stranger who was recorded where the person was, and so shares whatever that
+    room adds to a signature. Seen from the gallery's centre, the two can look like one.
+    """
+    space, lengths = templates.space, templates.lengths
+    windows = enrolled.windows[:, view.columns(enrolled)] @ (
+        space.whitening @ space.axes.projection
+    )
+    spreads = np.log((windows**2).reshape(len(enrolled.studied), -1).sum(axis=1) + 1e-9)
+    classes = enrolled.classes[enrolled.studied]
+    spreads = np.bincount(classes, spreads) / np.bincount(classes)
+    steadiness = np.exp(_STEADINESS_POWER * np.minimum(spreads - np.median(spreads), 0))
+    difference = 2 * steadiness * max(space.axes.radius, float(np.median(lengths)))
+
+    margins = np.full(
+        len(lengths), _NEIGHBOUR_MARGIN + _MARGIN_PER_LOG_PERSON * math.log(len(lengths))
+    )
+    if len(lengths) > 2:
+        oddities = _oddities(space.templates, population)
+        margins += _MARGIN_PER_LOG_ODDITY * np.log(oddities / np.median(oddities))
+    return space.axes.similarity(lengths, lengths + difference, lengths), margins
+
+
+def _oddities(templates: Floats, population: Floats) -> Floats:
+    """Each template's squared Mahalanobis distance from the median one, among people in general."""
+    offsets = templates - np.median(templates, axis=0)
+    along = population @ offsets.T
+    explained = along * np.linalg.solve(population @ population.T + np.eye(len(population)), along)
+    return np.asarray(np.maximum((offsets**2).sum(axis=1) - explained.sum(axis=0), _LEAST_SQUARE))
 
 
 def _held_out(view: View, templates: Templates, population: Floats, enrolled: Enrolled) -> Floats:
@@ -89,7 +132,7 @@ def _held_out(view: View, templates: Templates, population: Floats, enrolled: En
         others = everyone[folds != fold]
         rows = between_people(others, population)
         variances, directions = np.linalg.eigh(rows.T @ rows)
-        axes = Axes.fit(directions, np.maximum(variances, 0), view.lift + 1 / people)
+        axes = Axes.fit(directions, np.maximum(variances, 0), view, people)
         probes, targets = (
             (each - others.mean(axis=0)) @ axes.projection
             for each in (walks[fold_of_walk == fold], others[:: 1 + people // _MOST_TEMPLATES])

@@ -8,19 +8,22 @@ import numpy as np
 from stature.features import Extractor
 from stature.features.frame_encoder import is_encoded
 from stature.features.signature import SIGNATURE, WINDOW_SECONDS
+from stature.features.signature_poses import pose_code
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.settings import setting
 from stature.identifiers.signature.comparison import Templates
 from stature.identifiers.signature.enrolled import Enrolled
 from stature.identifiers.signature.impostors import Impostors
 from stature.identifiers.signature.model import SignatureModel
-from stature.identifiers.signature.prior import PRIOR_FILE, Prior, shipped_prior
+from stature.identifiers.signature.prior import PRIOR_FILE, Expectation, Prior, shipped_prior
 from stature.identifiers.signature.space import AS_ENROLLED, CHANGED, EMBEDDED, fit_space
 from stature.identifiers.verifier import Verifier
 from stature.progress import Progress, silent
 from stature.words import list_some
 
 _FEWEST_PEOPLE_WITHOUT_POPULATION = 3
+_PEOPLE_ENOUGH_TO_CALIBRATE = 10
+"""Fewer may all happen to be unalike, which would make strangers seem further off than they are."""
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
 
@@ -80,20 +83,41 @@ class SignatureVerifier(Verifier, Signature):
 def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> SignatureModel:
     enrolled = Enrolled.of(data)
     expected = prior.expectation(enrolled, data.skeleton)
+    views = [AS_ENROLLED, CHANGED]
+    if encoder and prior.populations and is_encoded(data.skeleton):
+        views.append(EMBEDDED)
     spaces, impostors = [], []
-    for view in (AS_ENROLLED, CHANGED):
+    for view in views:
         space, population = fit_space(view, enrolled, expected)
         spaces.append(space)
-        impostors.append(Impostors.estimate(view, Templates(space), population, enrolled))
-    if encoder and prior.populations and is_encoded(data.skeleton):
-        spaces.append(fit_space(EMBEDDED, enrolled, expected)[0])
+        own_fit = _own_fit(data, expected) if view is AS_ENROLLED else 0.0
+        impostors.append(Impostors.estimate(view, Templates(space), population, enrolled, own_fit))
     return SignatureModel(
         data.people,
         tuple(spaces),
         tuple(impostors),
         prior.calibrations[0],
         enrolled.templates.astype(np.float32),
+        pose_code(data.skeleton).rigid,
         float(np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)),
         1 / float(np.median(enrolled.walks_each)),
         bool(prior.populations) or len(data.people) >= _FEWEST_PEOPLE_WITHOUT_POPULATION,
     )
+
+
+def _own_fit(data: TrainingSet, expected: Expectation) -> float:
+    """How well a walk usually fits its own person in a small gallery; otherwise 0.
+
+    A space flatters the walks that it was fitted on, so each person's last is held out.
+    """
+    if len(data.people) >= _PEOPLE_ENOUGH_TO_CALIBRATE:
+        return 0.0
+    walks = (np.flatnonzero(data.labels == person) for person in data.people)
+    held_out = [int(own[-1]) for own in walks if len(own) > 1]
+    if not held_out:
+        return 0.0
+    space, _ = fit_space(AS_ENROLLED, Enrolled.of(data.without(held_out)), expected)
+    signatures = [data.samples[walk][SIGNATURE] for walk in held_out]
+    blocks = np.stack([each["mean"] + each["blocks"] for each in signatures])
+    compared = Templates(space).compare(blocks, np.stack([each["weights"] for each in signatures]))
+    return float(np.median(compared.similarity[range(len(held_out)), 0, data.classes[held_out]]))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stature.arrays import Floats
+from stature.arrays import Floats, Integers
 from stature.features import Sample
 from stature.features.signature import BLOCKS, SIGNATURE
 from stature.identifiers.decision import chances_from, odds_against_stranger
@@ -23,6 +23,10 @@ SHORTEST_SECONDS = 0.5
 
 _BRIEFEST_SECONDS = 0.2
 _NEAR_DEVIATIONS = 2.0
+_MOST_EMBEDDED_LEAD = 2.0
+"""In deviations. People whom the encoder finds strange all look alike to it."""
+_SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.06, 0.02
+"""Angles barely notice size, so a body that differs by more than this share loses similarity."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +35,9 @@ class SignatureModel(VerifierModel):
 
     Attributes:
         spaces: As enrolled, changed, and then the embedding's, if it is used.
-        impostors: In the first two.
+        impostors: In each space.
         templates: Each person's mean signature, shape (people, features).
+        bones: The columns of a signature whose sum is the body's size.
         seconds: The usual length of an enrolled walk.
         scarcity: See `Cues`.
         knows_impostors: False with neither a population nor three people to learn them from.
@@ -42,6 +47,7 @@ class SignatureModel(VerifierModel):
     impostors: tuple[Impostors, ...]
     calibration: Calibration
     templates: Floats
+    bones: Integers
     seconds: float
     scarcity: float
     knows_impostors: bool
@@ -80,26 +86,37 @@ class SignatureModel(VerifierModel):
             blocks, weights: As `Templates.compare` takes them.
             seconds: Shape (...).
         """
-        as_enrolled, changed, *embedded = (
-            each.compare(blocks, weights) for each in self._templates
-        )
+        compared = [each.compare(blocks, weights) for each in self._templates]
+        normed = [
+            impostors.standardise(each.similarity)
+            for impostors, each in zip(self.impostors, compared, strict=True)
+        ]
         # Without an embedding, the measures that it would be made from stand in.
-        views = [as_enrolled, changed, *embedded, as_enrolled][:3]
+        embedded = 2 if len(compared) > 2 else 0
+        size = (weights[..., None, :] @ blocks[..., self.bones]).sum(axis=-1, keepdims=True)
+        mismatch = np.abs(np.log((size + 1e-6) / self._sizes)) - _SIZE_TOLERANCE
+        penalty = np.maximum(mismatch, 0) / _SIZE_PER_DEVIATION
+        lead = np.minimum(normed[embedded] - normed[0], _MOST_EMBEDDED_LEAD)
         spans = np.multiply.outer(seconds, [1, *[1 / BLOCKS] * weights.shape[-1]])
         spans = np.clip(spans, _BRIEFEST_SECONDS, self.seconds)
         return Cues(
-            self.impostors[0].standardise(as_enrolled.similarity),
-            self.impostors[1].standardise(changed.similarity),
-            as_enrolled.distance - changed.distance,
+            normed[0] - penalty,
+            normed[1] - penalty,
+            lead * self.impostors[embedded].measured_share,
+            np.maximum(compared[0].distance - compared[1].distance, 0),
             np.log(self.seconds / spans)[..., None],
             self.scarcity,
-            np.stack([each.similarity for each in views], axis=-1),
+            np.stack([compared[view].similarity for view in (0, 1, embedded)], axis=-1),
         )
 
     def _log_ratios(self, cues: Cues) -> Floats:
         log_ratios = self.calibration.log_ratios(cues)
         # Capped below 0 in a way that keeps the order: a stranger may fit just as well.
         return log_ratios if self.knows_impostors else -np.logaddexp(0, -log_ratios)
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return np.asarray(self.templates[:, self.bones].sum(axis=1) + 1e-6)
 
     @cached_property
     def _templates(self) -> list[Templates]:

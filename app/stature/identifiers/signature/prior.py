@@ -25,7 +25,7 @@ TRACKER_KINDS = {
     KINECT_V2: "time of flight",
     AZURE: "time of flight",
 }
-"""Most of what changes between a person's recordings is the tracker's error, so kinds stay apart."""
+"""Most of what changes between a person's recordings is the tracker's own error."""
 
 PEOPLE_AXES = 64
 _SIZE_SPREAD = 0.05

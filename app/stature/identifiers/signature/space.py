@@ -10,8 +10,6 @@ from stature.identifiers.signature.enrolled import Enrolled, principal_rows
 from stature.identifiers.signature.prior import Expectation
 
 # How one person's signatures vary.
-_WALK_WEIGHT = 2.0
-"""A difference between walks does not average out as one between seconds does."""
 _BORROWED_REPEATS = 7
 """The population's walk-to-walk covariance counts as so many repeated walks."""
 _BORROWED_CHANGE = 0.7
@@ -24,8 +22,6 @@ _SETTLING_SECONDS, _SPREADS_SETTLING_SECONDS = 25, 400
 # How people differ. Variances are in units of one person's own variation.
 _MOST_AXES = 160
 _BORROWED_PEOPLE = 4
-_LEVELLING = 0.25
-"""Size alone would drown the rest, so the widest axes are compressed."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,16 @@ class View:
         tolerance: How far the person may have strayed from the poses in which they enrolled.
         lift: See `Axes.lift`; as a share of the variance between people.
         deviation: Of impostors' similarities, until a gallery shows its own.
+        walk_weight: A difference between walks does not average out as one between seconds does.
+        levelling: Size alone would drown the rest, so the widest axes are compressed.
     """
 
     parts: tuple[int, int]
     tolerance: float
     lift: float
-    deviation: float = 0.0
+    deviation: float
+    walk_weight: float = 2.0
+    levelling: float = 0.25
 
     def columns(self, enrolled: Enrolled) -> slice:
         edges = [0, enrolled.measures, 2 * enrolled.measures, enrolled.means.shape[1]]
@@ -51,7 +51,7 @@ class View:
 
 AS_ENROLLED = View((0, 1), tolerance=0.06, lift=0.1, deviation=0.2)
 CHANGED = View((0, 0), tolerance=0.4, lift=2.0, deviation=0.28)
-EMBEDDED = View((2, 2), tolerance=0.3, lift=0.3)
+EMBEDDED = View((2, 2), tolerance=0.3, lift=0.1, deviation=0.2, walk_weight=3.5, levelling=0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +71,12 @@ class Axes:
     lift: float
 
     @classmethod
-    def fit(cls, directions: Floats, variances: Floats, lift_share: float) -> Self:
+    def fit(cls, directions: Floats, variances: Floats, view: View, people: int) -> Self:
         """From unit directions, one per column, and the variance between people along each."""
-        weights = variances / (variances + 1) / (1 + _LEVELLING * variances)
+        weights = variances / (variances + 1) / (1 + view.levelling * variances)
         radius = float(variances @ weights)
-        return cls((directions * np.sqrt(weights)).astype(np.float32), radius, lift_share * radius)
+        lift = (view.lift + 1 / people) * radius
+        return cls((directions * np.sqrt(weights)).astype(np.float32), radius, lift)
 
     def similarity(self, products: Floats, first: Floats, second: Floats) -> Floats:
         """The lifted cosine of two vectors, from their dot product and their squared lengths.
@@ -124,7 +125,7 @@ def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Sp
 
     rows = principal_rows(between_people(templates, population), _MOST_AXES)
     variances = (rows**2).sum(axis=1)
-    axes = Axes.fit(rows.T / np.sqrt(variances), variances, view.lift + 1 / len(templates))
+    axes = Axes.fit(rows.T / np.sqrt(variances), variances, view, len(templates))
     usual_distance = 2 * float((population**2).sum())
     return Space(columns.start, centre, whitening, axes, templates, usual_distance), population
 
@@ -154,5 +155,5 @@ def _within_person(view: View, enrolled: Enrolled, expected: Expectation) -> tup
         + _BORROWED_REPEATS * noise * scatter(expected.between_walks)
     ) / (enrolled.repeats + _BORROWED_REPEATS)
     poses = scatter(enrolled.frames) + _BORROWED_CHANGE * noise * scatter(expected.change)
-    within = windows + _WALK_WEIGHT * walks + view.tolerance * poses
+    within = windows + view.walk_weight * walks + view.tolerance * poses
     return within + np.diag(_SHRINKAGE * within.diagonal() + floor[columns]), noise

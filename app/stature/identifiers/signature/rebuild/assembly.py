@@ -46,13 +46,14 @@ def build_prior(
     trials = {lab: _run(each) for lab, each in settings.items()}
     calibrations = []
     for left_out in ("", *(lab.name for lab in each_left_out)):
-        labs = [
-            # A lab is tried again if it borrowed from the one left out.
-            (lab.weight, _run(each, left_out) if _borrows(each, left_out) else trials[lab])
+        # A lab is tried again if it borrowed from the one that is left out.
+        tried = {
+            lab: _run(each, left_out) if _borrows(each, left_out) else trials[lab]
             for lab, each in settings.items()
             if lab.name != left_out
-        ]
-        calibrations.append(fit_calibration(labs, left_out))
+        }
+        weighed = [(lab.weight, each) for lab, each in tried.items()]
+        calibrations.append(fit_calibration(weighed, tried[KGBD], left_out))
     return replace(prior, calibrations=tuple(calibrations))
 
 

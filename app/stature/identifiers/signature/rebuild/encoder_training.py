@@ -17,12 +17,12 @@ from stature.named_arrays import widened
 _INPUT_AXES = 192
 _INPUT_FLOOR_METRES = 0.006
 _INPUT_NOISE = 0.35
-_HIDDEN_UNITS = (384, 256)
+_HIDDEN_UNITS = 640
 _DROPOUT = 0.1
-_WIDTH = 96
+_HEAD_WIDTH = 96
 _SCALE, _MARGIN = 16.0, 0.15
 _BATCH = 384
-_EPOCHS = 6
+_EPOCHS = 4
 _LEARNING_RATE = 3e-3
 _WARM_UP_STEPS = 100
 _WEIGHT_DECAY = 0.05
@@ -43,7 +43,7 @@ def train_encoder(
 
     keras.utils.set_random_seed(seed)
     tf.config.experimental.enable_op_determinism()
-    network, layers, shortcut = _build(len(people))
+    network, hidden = _build(len(people))
     rate = keras.optimizers.schedules.CosineDecay(
         0.0,
         epochs * len(poses) // _BATCH,
@@ -54,13 +54,9 @@ def train_encoder(
     network.compile(optimizer, _margin_loss, steps_per_execution=50)
     network.fit((poses - centre) @ whitening, labels, batch_size=_BATCH, epochs=epochs, verbose=0)
 
-    (first, bias), *rest = (layer.get_weights() for layer in layers)
-    return FrameEncoder(
-        near_side,
-        centre,
-        tuple(Layer(*map(_halved, each)) for each in [(whitening @ first, bias), *rest]),
-        _halved(whitening @ shortcut.get_weights()[0]),
-    )
+    weights, bias = hidden.get_weights()
+    layer = Layer((whitening @ weights).astype(np.float16), bias.astype(np.float16))
+    return FrameEncoder(near_side, centre, layer)
 
 
 def train_on_halves(clips: Sequence[Clip], near_side: NearSide) -> list[FrameEncoder]:
@@ -74,25 +70,22 @@ def _pca_whitening(poses: Floats) -> tuple[Floats, Floats]:
     return poses.mean(axis=0), whitening[:, -_INPUT_AXES:].astype(np.float32)
 
 
-def _build(people: int) -> tuple[Any, list[Any], Any]:
-    """A network that gives each person's cosine, and the encoder's layers and shortcut in it."""
-    first, second = (
-        keras.layers.Dense(units, "relu", kernel_initializer="he_normal") for units in _HIDDEN_UNITS
-    )
-    last, shortcut = keras.layers.Dense(_WIDTH), keras.layers.Dense(_WIDTH, use_bias=False)
+def _build(people: int) -> tuple[Any, Any]:
+    """A network that gives each person's cosine, and its hidden layer.
+
+    Only that layer is kept. What follows it suits the people trained on more than anyone else, and
+    each gallery fits its own discriminant in its place.
+    """
+    hidden = keras.layers.Dense(_HIDDEN_UNITS, "relu", kernel_initializer="he_normal")
     poses = keras.Input((_INPUT_AXES,))
     noisy = keras.layers.GaussianNoise(_INPUT_NOISE)(poses)
-    embedding = last(second(keras.layers.Dropout(_DROPOUT)(first(noisy)))) + shortcut(noisy)
+    head = keras.layers.Dense(_HEAD_WIDTH)(keras.layers.Dropout(_DROPOUT)(hidden(noisy)))
+    head += keras.layers.Dense(_HEAD_WIDTH, use_bias=False)(noisy)
     prototypes = keras.layers.Dense(people, use_bias=False, kernel_constraint="unit_norm")
-    cosines = prototypes(keras.layers.UnitNormalization()(embedding))
-    return keras.Model(poses, cosines), [first, second, last], shortcut
+    return keras.Model(poses, prototypes(keras.layers.UnitNormalization()(head))), hidden
 
 
 def _margin_loss(labels: Any, cosines: Any) -> Any:
     labels = tf.cast(tf.reshape(labels, [-1]), tf.int32)
     logits = _SCALE * (cosines - _MARGIN * tf.one_hot(labels, cosines.shape[-1]))
     return tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits)
-
-
-def _halved(weights: Floats) -> Floats:
-    return weights.astype(np.float16)

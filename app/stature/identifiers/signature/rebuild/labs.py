@@ -39,7 +39,7 @@ KGBD = Lab("KGBD", ("kgbd",), lambda _: True, first_person="Person083")
 """The first 82 people stay unseen, so that they can measure the product fairly."""
 
 CHANGE_LABS = (
-    Lab("GIST", ("gist", "gist-gaits"), lambda path: path.parts[0] == "gist", 0.3),
+    Lab("GIST", ("gist", "gist-gaits"), lambda path: path.parts[0] == "gist"),
     Lab("Kinder-Gator", ("kindergator",), lambda path: "walk-in-place" in path.name, 0.4),
     Lab("Northwestern-UCLA", ("nucla",), lambda path: "walkaround" in path.name, 0.05),
     Lab("UTKinect", ("utkinect",), lambda path: path.name.startswith("walk"), 0.05),

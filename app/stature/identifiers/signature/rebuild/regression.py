@@ -15,36 +15,41 @@ _STRANGERS_PER_MEMBER = 5
 _GLIMPSE_SECONDS, _GLIMPSE_WEIGHT = 1.2, 0.1
 """Few names are decided on so little, so such probes count less for detection."""
 
-_START = np.transpose([[2.5, 0, -3, 1.5, 0.5, -7], [1, 0.5, 3, 0, 0, -4]])
+_START = np.transpose([[2.2, 0, 0.7, -3, 1.2, 0.5, -6], [0.5, 1, 0, 3, 0, 0, -4]])
 """The weights of `Cues.for_detection`. Each hypothesis uses those that start away from zero."""
 _FREE = _START != 0
 
 
-def fit_calibration(labs: Sequence[tuple[float, Sequence[Trials]]], left_out: str) -> Calibration:
-    """The calibration under which the truth is likeliest, given each lab's weight and trials."""
+def fit_calibration(
+    labs: Sequence[tuple[float, Sequence[Trials]]], crowds: Sequence[Trials], left_out: str
+) -> Calibration:
+    """The calibration under which the truth is likeliest.
+
+    Args:
+        labs: Each lab's weight and trials, for detection.
+        crowds: The trials of a lab with enough people for ranking them to be hard.
+    """
     galleries = [each for _, trials in labs for each in trials]
-    shares = [weight / len(trials) for weight, trials in labs for _ in trials]
-    # Galleries differ in size, so each probe's people lie end to end, one row each.
-    truth = np.concatenate([each.truth.ravel() for each in galleries])
-    people = np.concatenate([[each.truth.shape[1]] * len(each.truth) for each in galleries])
-
-    def rows(arrays: Sequence[Floats]) -> Floats:
-        return np.concatenate([each.reshape(-1, each.shape[-1]) for each in arrays])
-
-    pairs = list(zip(shares, galleries, strict=True))
-    ranking = _fit_ranking(
-        rows([each.similarities for each in galleries]),
-        truth,
-        people,
-        np.concatenate([share * each.truth.any(axis=1) for share, each in pairs]),
-    )
+    weights = [weight / len(trials) * _balanced(each) for weight, trials in labs for each in trials]
     detection = _fit_detection(
-        rows([each.cues for each in galleries]),
-        truth,
-        people,
-        np.concatenate([share * _balanced(each) for share, each in pairs]),
+        *_end_to_end(galleries, [each.cues for each in galleries]), np.concatenate(weights)
+    )
+    ranking = _fit_ranking(
+        *_end_to_end(crowds, [each.similarities for each in crowds]),
+        np.concatenate([each.truth.any(axis=1) for each in crowds]).astype(float),
     )
     return replace(detection, ranking=ranking, left_out=left_out)
+
+
+def _end_to_end(
+    trials: Sequence[Trials], inputs: Sequence[Floats]
+) -> tuple[Floats, Mask, Integers]:
+    """A row of inputs and a truth for each probe and person, and each probe's number of people."""
+    return (
+        np.concatenate([each.reshape(-1, each.shape[-1]) for each in inputs]),
+        np.concatenate([each.truth.ravel() for each in trials]),
+        np.concatenate([[each.truth.shape[1]] * len(each.truth) for each in trials]),
+    )
 
 
 def _fit_detection(cues: Floats, truth: Mask, people: Integers, weights: Floats) -> Calibration:
@@ -63,7 +68,7 @@ def _fit_detection(cues: Floats, truth: Mask, people: Integers, weights: Floats)
         totals = 1 + np.add.reduceat(prior * ratios, starts)
         loss = weights @ np.log(totals) - (row_weights * truth) @ np.log(prior * ratios)
         errors = row_weights * (prior * ratios / np.repeat(totals, people) - truth)
-        shares = np.exp(cues @ tried.detection, dtype=float) / ratios[:, None]
+        shares = tried.hypotheses(cues) / ratios[:, None]
         by_weight = cues.T @ (errors[:, None] * shares).astype(np.float32)
         return float(loss), np.append(by_weight[_FREE], errors @ (1 - shares.sum(axis=1)))
 

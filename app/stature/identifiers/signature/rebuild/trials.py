@@ -27,7 +27,7 @@ class Trials:
     """Probes against one gallery.
 
     Attributes:
-        cues: For detection, shape (probes, people, 6).
+        cues: For detection, shape (probes, people, 7).
         similarities: Shape (probes, people, 3).
         seconds: Shape (probes,).
         truth: Who each probe is, shape (probes, people); nobody for a stranger.

@@ -1,0 +1,110 @@
+"""The figures beside an answer, the rival, and the question about a near miss."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stature.gallery import Gallery
+from stature.gallery.erasure import erase_people
+from stature.gallery.models import State, model_statuses
+from stature.gallery.people import list_profiles, merge_people
+from stature.gallery.recognition import Recogniser
+from stature.gallery.results import load_result, log_result
+from stature.gallery.reviewing import set_truth
+from stature.identifiers import Decision, Scores
+from stature.identifiers.knn import NeighbourModel
+from stature.words import whole_percentages
+from tests.simulated import enrol, walk
+
+
+def logged(gallery, found):
+    return log_result(gallery, found, walk(1, 9), "visit.csv")
+
+
+@given(st.lists(st.floats(1e-9, 1), min_size=1, max_size=12))
+def test_percentages_sum_to_100_and_stay_within_one_of_the_truth(weights):
+    shares = np.divide(weights, sum(weights))
+    whole = whole_percentages(shares.tolist())
+    assert sum(whole) == 100
+    assert np.abs(whole - 100 * shares).max() <= 1
+
+
+@pytest.mark.parametrize("method", ["signature", "knn", "cwa"])
+def test_a_stranger_is_someone_else_whatever_the_vote(gallery, people, method):
+    found = Recogniser(gallery, method).identify(walk(40))
+    *candidates, (nobody, someone_else) = found.percentages(3)
+    assert (found.headline, found.near_miss, nobody) == ("Unknown", None, None)
+    assert someone_else > 70
+    assert sum(percent for _, percent in candidates) == 100 - someone_else
+
+
+def test_a_method_that_ranks_the_wrong_person_first_names_nobody_and_shows_the_rival(
+    gallery, people, monkeypatch
+):
+    monkeypatch.setattr(
+        NeighbourModel, "score", lambda self, _: Scores(self.people, np.linspace(1, 0, 5))
+    )
+    found = Recogniser(gallery, "knn").identify(walk(5, 9))
+    assert (found.person, found.headline) == (None, "Not sure which")
+    assert found.explanation == "Simulated 05 fits clearly better."
+    assert [person for person, _ in found.percentages(2)] == [people[1], people[5], None]
+    assert not found.is_confirmable
+
+
+def test_the_rival_is_named_until_they_are_erased(gallery, people):
+    found = Recogniser(gallery).identify(walk(2, 9), claimed=people[1])
+    result_id = logged(gallery, found)
+    set_truth(gallery, result_id, people[1].id)
+    stored = load_result(gallery, result_id).identification
+    assert stored.reason == found.reason == "Simulated 02 fits clearly better"
+    assert stored.percentages(5) == found.percentages(5)
+    erase_people(gallery, [people[2].id])
+    assert "another enrolled person" in load_result(gallery, result_id).identification.reason
+    assert b"Simulated 02" not in gallery.path.read_bytes()
+
+
+def test_two_names_for_one_walker_share_the_chance_until_they_are_merged(gallery, people):
+    twin = enrol(gallery, 1, takes=(4, 5, 6), name="Twin")
+    found = Recogniser(gallery).identify(walk(1, 9))
+    assert (found.decision, found.person) == (Decision.UNKNOWN, None)
+    assert {found.near_miss.person, found.rival} == {people[1], twin}
+    result_id = logged(gallery, found)
+    merge_people(gallery, twin.id, people[1].id)
+    merged = load_result(gallery, result_id).identification
+    assert (merged.candidates[0].person, merged.rival) == (people[1], None)
+    assert merged.someone_else == pytest.approx(found.someone_else)
+
+
+def test_once_a_person_is_another_body_the_others_share_their_chance(gallery, people):
+    found = Recogniser(gallery).identify(walk(1, 9))
+    first, *others = found.candidates
+    halved = replace(found, candidates=(replace(first, chance=0.5), replace(others[0], chance=0.1)))
+    yielded = halved.without(people[1])
+    assert [each.chance for each in yielded.candidates] == pytest.approx([0, 0.2])
+    assert (yielded.person, yielded.decision) == (None, Decision.UNKNOWN)
+
+
+def test_a_gallery_of_format_1_opens_whole_and_refits(gallery, people):
+    result_id = logged(gallery, Recogniser(gallery).identify(walk(1, 9)))
+    before = list_profiles(gallery)
+    gallery.close()
+    with closing(sqlite3.connect(gallery.path)) as connection:
+        connection.executescript("""
+            ALTER TABLE candidates DROP COLUMN chance;
+            ALTER TABLE candidates DROP COLUMN is_rival;
+            UPDATE features SET version = 2 WHERE name = 'signature';
+            UPDATE models SET method = 'signature', fingerprint = 'of the first release';
+            UPDATE alembic_version SET version_num = '0001';
+        """)
+    with Gallery(gallery.path) as upgraded:
+        old = load_result(upgraded, result_id).identification
+        assert list_profiles(upgraded) == before
+        assert (old.person, len(old.candidates), old.near_miss) == (people[1], 5, None)
+        assert {percent for _, percent in old.percentages(5)} == {None}
+        assert Recogniser(upgraded).identify(walk(2, 9)).person == people[2]
+        assert model_statuses(upgraded)["signature"][0].state is State.READY
