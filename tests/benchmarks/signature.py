@@ -193,9 +193,14 @@ def changes():
     name("gist, then gist-gaits; 5 enrolled", gist_gaits(), 30, 70, by=gait)
     name("calgary 1-2, then 3-6; 13 enrolled", calgary_gaits(), 55, 85, by=runs)
     name("kindergator, other motions; 10 enrolled", kindergator_motions(), 20, 60, by=age)
+    for size in (1, 3):
+        usual = walks("kindergator", lambda motion: "walk-in-place" in motion)
+        others = walks("kindergator", lambda motion: "in-place" not in motion)[::4]
+        name(f"kindergator, other motions; {size} enrolled", across(usual, others, size, 40))
     for title, rounds in {"nucla, other views": nucla_views, "utkinect": utkinect_actions}.items():
         [everyone] = rounds()
-        name(f"{title}; 5 enrolled", across(everyone.enrolled, everyone.tried, 5, 40))
+        for size in (1, 5):
+            name(f"{title}; {size} enrolled", across(everyone.enrolled, everyone.tried, size, 30))
 
 
 def rooms():
@@ -209,7 +214,7 @@ def rooms():
     ):
         for count in (1, 2, 3):
             rounds = list(
-                with_guests(*both, count, min(len(people_of(both[1])), 27) * min(count, 2))
+                with_guests(*both, count, min(len(people_of(both[1])), 20) * min(count, 2))
             )
             tallies = [tally([each])[0] for each in rounds]
             show(

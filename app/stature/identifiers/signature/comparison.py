@@ -61,7 +61,7 @@ class Templates:
         whole = self.space.whiten(blocks)
         projected = whole @ self.space.axes.projection
         own = (projected**2).sum(axis=-1, keepdims=True)
-        products = projected @ self.projected.T
+        products: Floats = projected @ self.projected.T
         distances = np.maximum(own + self.lengths - 2 * products, _LEAST_DISTANCE)
         shares = weights[..., None] / distances**2
         shares /= shares.sum(axis=-2, keepdims=True)
