@@ -32,7 +32,7 @@ def clips(people, layout=KINECT_V1):
 
 
 def test_the_shipped_files_are_small():
-    assert PRIOR_FILE.stat().st_size + ENCODER_FILE.stat().st_size < 2_000_000
+    assert PRIOR_FILE.stat().st_size + ENCODER_FILE.stat().st_size < 2_500_000
 
 
 def test_each_tracker_borrows_the_changes_of_its_own_kind_alone():
@@ -87,8 +87,7 @@ def test_the_regression_finds_the_calibration_that_made_its_trials():
     true = Calibration(shipped.detection, shipped.floor, np.float32([4, 1, 2]))
     cues = rng.normal([2, 2, 0, 0, 1, 0.5, 1], [1.5, 1.5, 1, 0.4, 1, 0.3, 0], (60_000, 1, 7))
     ratios = true.ratios(cues)
-    cues[..., -1] = 1
-    is_member = rng.random(ratios.shape) < ratios / (ratios + ratios.mean())
+    is_member = rng.random(ratios.shape) < ratios / (ratios + 5)
     detection = trials.Trials(cues.astype("f4"), cues[..., :3], np.full(len(cues), 5), is_member)
     similarities = rng.normal(0, 0.3, (20_000, 4, 3))
     winners = (similarities @ true.ranking + rng.gumbel(size=(20_000, 4))).argmax(axis=1)

@@ -43,7 +43,7 @@ class Calibration:
 
     The first mixes three hypotheses about each person: as enrolled, changed, or past recognising.
     Two are log-linear in the cues, and the third is constant, which keeps a poor fit from ruling
-    anyone out altogether. The second is a softmax over the three similarities.
+    anyone out altogether. The second is a softmax over the similarities.
 
     Attributes:
         detection: Shape (7, 2).

@@ -14,6 +14,7 @@ from stature.identifiers.signature.space import Axes, View, between_people
 _FOLDS = 8
 _MOST_WALKS = 400
 _MOST_TEMPLATES = 500
+_TWIN_DEVIATIONS = 6
 _LEAST_SQUARE = 1e-3
 
 _ASSUMED_PEOPLE = 1.5
@@ -51,12 +52,14 @@ class Impostors:
         templates: Templates,
         population: Floats,
         enrolled: Enrolled,
+        spreads: Floats,
         own_fit: float,
     ) -> Self:
         """Start from the space's geometry, and move toward what held-out people score.
 
         Args:
             population: Whitened rows whose scatter is the covariance of people in general.
+            spreads: From `own_spreads`.
             own_fit: The usual similarity of a new walk to its own person; 0 if it is unknown.
         """
         axes, lengths, people = templates.space.axes, templates.lengths, len(templates.lengths)
@@ -68,13 +71,13 @@ class Impostors:
         if informative:
             scores = _held_out(view, templates, population, enrolled)
             # Someone who is enrolled twice is no impostor.
-            scores = np.minimum(scores, np.median(scores) + 4 * view.deviation)
+            scores = scores[scores <= np.median(scores) + _TWIN_DEVIATIONS * view.deviation]
             mean = mean + share * (scores.mean() - mean)
             deviation *= max(float(scores.std()) / deviation, 0.1) ** share
 
         deviation = max(deviation, float(own_fit - mean) / _HEADROOM)
 
-        neighbours, margins = _neighbours(view, templates, population, enrolled)
+        neighbours, margins = _neighbours(templates, population, spreads)
         return cls(np.maximum(mean, neighbours - margins * deviation), deviation, share)
 
     def standardise(self, similarities: Floats) -> Floats:
@@ -82,22 +85,14 @@ class Impostors:
         return (similarities - self.means) / self.deviation
 
 
-def _neighbours(
-    view: View, templates: Templates, population: Floats, enrolled: Enrolled
-) -> tuple[Floats, Floats]:
+def _neighbours(templates: Templates, population: Floats, spreads: Floats) -> tuple[Floats, Floats]:
     """What a neighbour would score against each person, and the margins; shapes (people,).
 
     A neighbour is a stranger who was recorded where the person was, and so shares whatever that
     room adds to a signature. Seen from the gallery's centre, the two can look like one.
     """
     space, lengths = templates.space, templates.lengths
-    windows = enrolled.windows[:, view.columns(enrolled)] @ (
-        space.whitening @ space.axes.projection
-    )
-    spreads = np.log((windows**2).reshape(len(enrolled.studied), -1).sum(axis=1) + 1e-9)
-    classes = enrolled.classes[enrolled.studied]
-    spreads = np.bincount(classes, spreads) / np.bincount(classes)
-    steadiness = np.exp(_STEADINESS_POWER * np.minimum(spreads - np.median(spreads), 0))
+    steadiness = np.minimum(spreads / np.median(spreads), 1) ** _STEADINESS_POWER
     difference = 2 * steadiness * max(space.axes.radius, float(np.median(lengths)))
 
     margins = np.full(

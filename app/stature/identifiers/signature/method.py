@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stature.arrays import Floats
 from stature.features import Extractor
 from stature.features.frame_encoder import is_encoded
 from stature.features.signature import SIGNATURE, WINDOW_SECONDS
@@ -16,12 +17,18 @@ from stature.identifiers.signature.enrolled import Enrolled
 from stature.identifiers.signature.impostors import Impostors
 from stature.identifiers.signature.model import SignatureModel
 from stature.identifiers.signature.prior import PRIOR_FILE, Expectation, Prior, shipped_prior
-from stature.identifiers.signature.space import AS_ENROLLED, CHANGED, EMBEDDED, fit_space
+from stature.identifiers.signature.space import (
+    AS_ENROLLED,
+    CHANGED,
+    EMBEDDED,
+    fit_space,
+    own_spreads,
+)
 from stature.identifiers.verifier import Verifier
 from stature.progress import Progress, silent
 from stature.words import list_some
 
-_FEWEST_PEOPLE_WITHOUT_POPULATION = 3
+_FEWEST_TO_MEASURE_IMPOSTORS = 3
 _PEOPLE_ENOUGH_TO_CALIBRATE = 10
 """Fewer may all happen to be unalike, which would make strangers seem further off than they are."""
 _SETTLED_SECONDS = 20.0
@@ -89,9 +96,12 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
     spaces, impostors = [], []
     for view in views:
         space, population = fit_space(view, enrolled, expected)
+        templates, spreads = Templates(space), own_spreads(view, space, enrolled)
+        own_fit = _own_fit(data, expected, templates, spreads) if view is AS_ENROLLED else 0.0
         spaces.append(space)
-        own_fit = _own_fit(data, expected) if view is AS_ENROLLED else 0.0
-        impostors.append(Impostors.estimate(view, Templates(space), population, enrolled, own_fit))
+        impostors.append(
+            Impostors.estimate(view, templates, population, enrolled, spreads, own_fit)
+        )
     return SignatureModel(
         data.people,
         tuple(spaces),
@@ -101,11 +111,13 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
         pose_code(data.skeleton).rigid,
         float(np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)),
         1 / float(np.median(enrolled.walks_each)),
-        bool(prior.populations) or len(data.people) >= _FEWEST_PEOPLE_WITHOUT_POPULATION,
+        bool(prior.populations) or len(data.people) >= _FEWEST_TO_MEASURE_IMPOSTORS,
     )
 
 
-def _own_fit(data: TrainingSet, expected: Expectation) -> float:
+def _own_fit(
+    data: TrainingSet, expected: Expectation, templates: Templates, spreads: Floats
+) -> float:
     """How well a walk usually fits its own person in a small gallery; otherwise 0.
 
     A space flatters the walks that it was fitted on, so each person's last is held out.
@@ -115,7 +127,11 @@ def _own_fit(data: TrainingSet, expected: Expectation) -> float:
     walks = (np.flatnonzero(data.labels == person) for person in data.people)
     held_out = [int(own[-1]) for own in walks if len(own) > 1]
     if not held_out:
-        return 0.0
+        if len(data.people) >= _FEWEST_TO_MEASURE_IMPOSTORS:
+            return 0.0
+        # With no impostor to measure either, the fit of a walk's own seconds is the safe guess.
+        lengths = templates.lengths
+        return float(templates.space.axes.similarity(lengths, lengths + spreads, lengths).mean())
     space, _ = fit_space(AS_ENROLLED, Enrolled.of(data.without(held_out)), expected)
     signatures = [data.samples[walk][SIGNATURE] for walk in held_out]
     blocks = np.stack([each["mean"] + each["blocks"] for each in signatures])

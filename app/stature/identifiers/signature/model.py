@@ -22,11 +22,12 @@ SHORTEST_SECONDS = 0.5
 """Less than one step is ranked, but never named."""
 
 _BRIEFEST_SECONDS = 0.2
-_NEAR_DEVIATIONS = 2.0
+_NEAR_DEVIATIONS = 2.5
 _MOST_EMBEDDED_LEAD = 2.0
 """In deviations. People whom the encoder finds strange all look alike to it."""
-_SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.06, 0.02
-"""Angles barely notice size, so a body that differs by more than this share loses similarity."""
+_SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.03, 0.02
+"""Angles barely notice size, so a body that differs by more than this share loses similarity.
+The tolerance is wider for a glimpse, and twice as wide for someone who has changed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +95,17 @@ class SignatureModel(VerifierModel):
         # Without an embedding, the measures that it would be made from stand in.
         embedded = 2 if len(compared) > 2 else 0
         size = (weights[..., None, :] @ blocks[..., self.bones]).sum(axis=-1, keepdims=True)
-        mismatch = np.abs(np.log((size + 1e-6) / self._sizes)) - _SIZE_TOLERANCE
-        penalty = np.maximum(mismatch, 0) / _SIZE_PER_DEVIATION
+        mismatch = np.abs(np.log((size + 1e-6) / self._sizes))
+        tolerance = _SIZE_TOLERANCE * (1 + 1 / np.asarray(seconds)[..., None, None])
+        penalties = [
+            np.maximum(mismatch - times * tolerance, 0) / _SIZE_PER_DEVIATION for times in (1, 2)
+        ]
         lead = np.minimum(normed[embedded] - normed[0], _MOST_EMBEDDED_LEAD)
         spans = np.multiply.outer(seconds, [1, *[1 / BLOCKS] * weights.shape[-1]])
         spans = np.clip(spans, _BRIEFEST_SECONDS, self.seconds)
         return Cues(
-            normed[0] - penalty,
-            normed[1] - penalty,
+            normed[0] - penalties[0],
+            normed[1] - penalties[1],
             lead * self.impostors[embedded].measured_share,
             np.maximum(compared[0].distance - compared[1].distance, 0),
             np.log(self.seconds / spans)[..., None],

@@ -130,6 +130,17 @@ def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Sp
     return Space(columns.start, centre, whitening, axes, templates, usual_distance), population
 
 
+def own_spreads(view: View, space: Space, enrolled: Enrolled) -> Floats:
+    """How far each person's seconds lie from their walks' means, squared and projected."""
+    windows = enrolled.windows[:, view.columns(enrolled)] @ (
+        space.whitening @ space.axes.projection
+    )
+    walks = len(enrolled.studied)
+    logs = np.log(walks * (windows**2).reshape(walks, -1).sum(axis=1) + 1e-9)
+    classes = enrolled.classes[enrolled.studied]
+    return np.asarray(np.exp(np.bincount(classes, logs) / np.bincount(classes)))
+
+
 def between_people(templates: Floats, population: Floats) -> Floats:
     """Rows whose scatter is the covariance of people: the gallery's, drawn toward the prior's."""
     rows = np.vstack([_BORROWED_PEOPLE**0.5 * population, templates - templates.mean(axis=0)])
