@@ -61,8 +61,8 @@ class Identification:
     @property
     def is_confirmable(self) -> bool:
         """Whether agreeing with the answer says who it was: that person, or a stranger."""
-        is_stranger = self.decision is Decision.UNKNOWN and not (self.claimed or self.rival)
-        return bool(self.person) or is_stranger
+        is_open = self.claimed or self.rival or self.near_miss
+        return bool(self.person) or (self.decision is Decision.UNKNOWN and not is_open)
 
     @property
     def people(self) -> set[Person]:
@@ -132,6 +132,12 @@ class Identification:
         if self.claimed:
             return f"Not confirmed as {self.claimed.label}"
         return "Not sure which" if self.rival else "Unknown"
+
+    @property
+    def summary(self) -> str:
+        """The headline, and the question if there is one, for a list of answers."""
+        asked = self.near_miss
+        return f"{self.headline}; is it {asked.person.label}?" if asked else self.headline
 
     @property
     def reason(self) -> str:

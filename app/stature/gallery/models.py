@@ -109,15 +109,13 @@ class _Plan:
     @property
     def fingerprint(self) -> str:
         identifier = self.fitted.identifier
-        versions = [identifier.version, *(each.version for each in identifier.extractors)]
+        versions = [
+            identifier.version,
+            *(each.version for each in identifier.extractors),
+            *map(_digest, identifier.shipped_files),
+        ]
         members = [member[:2] for member in self.members]
-        inputs = (
-            self.fitted,
-            versions,
-            [*map(_digest, identifier.shipped_files)],
-            members,
-            self.faces,
-        )
+        inputs = (self.fitted, versions, members, self.faces)
         return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def status(self, session: Session) -> ModelStatus:

@@ -12,9 +12,9 @@ from stature.identifiers.softmax import softmax
 RIVAL = "another enrolled person"
 """Stands in a reason for the rival's name, because results outlive names."""
 
-_ODDS_ALONE = {"lenient": 3.5, "standard": 12.6, "strict": 75.0}
+_ODDS_ALONE = {"lenient": 5.0, "standard": 18.0, "strict": 100.0}
 """What a name takes with one person enrolled, for about the share of strangers that is promised."""
-_EASING = 0.45
+_EASING = 0.48
 _LARGE_GALLERY = 40
 
 

@@ -77,6 +77,8 @@ def _decide(
         return Verdict(Decision.MATCH, reason, score, threshold)
     if others[rival] <= 0:
         reason = "a stranger could fit this person as well"
+        if own > 0:
+            reason = "the fit is close, but short of what a name needs"
         return Verdict(Decision.UNKNOWN, reason, score, threshold)
     how = "clearly better" if others[rival] - own >= threshold else "about as well"
     reason = f"{RIVAL} fits {how}"

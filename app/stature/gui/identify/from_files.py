@@ -220,7 +220,7 @@ def _file_of(reply: Reply) -> str:
 
 
 def _summary_of(reply: Reply) -> str:
-    return reply.identification.headline if isinstance(reply, Answer) else sentence(reply.cause)
+    return reply.identification.summary if isinstance(reply, Answer) else sentence(reply.cause)
 
 
 def _tone_of(reply: Reply) -> str:

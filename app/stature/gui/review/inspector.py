@@ -58,7 +58,7 @@ class ResultInspector(QWidget):
             column(label("Chances", "heading"), self.candidates, STRETCH, margins=6), width=190
         )
         findings = card(row(ranking, (self.tabs, 1)), margins=6)
-        findings.setMinimumHeight(205)
+        findings.setMinimumHeight(222)
         heading = row((self.verdict, 1), column(row(STRETCH, self.review, self.method), STRETCH))
         self.setLayout(column(heading, (self.player, 5), (findings, 2)))
         self.limbs.hovered.connect(self._light_limb)

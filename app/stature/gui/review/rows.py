@@ -76,6 +76,7 @@ def results_table() -> Table[Result]:
             Column(
                 "Answer",
                 lambda each: each.identification.headline,
+                detail=lambda each: each.identification.summary,
                 tone=lambda each: DECISION_TONES[each.identification.decision],
             ),
             Column(

@@ -31,6 +31,7 @@ from stature.words import list_some
 _FEWEST_TO_MEASURE_IMPOSTORS = 3
 _PEOPLE_ENOUGH_TO_CALIBRATE = 10
 """Fewer may all happen to be unalike, which would make strangers seem further off than they are."""
+_STEADY_NOISE = 0.55
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
 
@@ -127,9 +128,13 @@ def _own_fit(
     walks = (np.flatnonzero(data.labels == person) for person in data.people)
     held_out = [int(own[-1]) for own in walks if len(own) > 1]
     if not held_out:
-        if len(data.people) >= _FEWEST_TO_MEASURE_IMPOSTORS:
+        if (
+            len(data.people) >= _FEWEST_TO_MEASURE_IMPOSTORS
+            or templates.space.noise > _STEADY_NOISE
+        ):
             return 0.0
-        # With no impostor to measure either, the fit of a walk's own seconds is the safe guess.
+        # Nothing can be measured, and the prior knows no tracker so steady. The fit of a walk's own
+        # seconds is then the safe guess.
         lengths = templates.lengths
         return float(templates.space.axes.similarity(lengths, lengths + spreads, lengths).mean())
     space, _ = fit_space(AS_ENROLLED, Enrolled.of(data.without(held_out)), expected)

@@ -97,6 +97,7 @@ class Space:
         whitening: Makes one person's variation equal in all directions; (features, features).
         templates: Whitened, shape (people, features).
         usual_distance: The mean squared difference between people, whitened.
+        noise: How much the gallery's seconds vary, as a multiple of the population's.
     """
 
     first_column: int
@@ -105,6 +106,7 @@ class Space:
     axes: Axes
     templates: Floats
     usual_distance: float
+    noise: float
 
     def whiten(self, signatures: Floats) -> Floats:
         """Along the last axis."""
@@ -127,7 +129,8 @@ def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Sp
     variances = (rows**2).sum(axis=1)
     axes = Axes.fit(rows.T / np.sqrt(variances), variances, view, len(templates))
     usual_distance = 2 * float((population**2).sum())
-    return Space(columns.start, centre, whitening, axes, templates, usual_distance), population
+    space = Space(columns.start, centre, whitening, axes, templates, usual_distance, noise)
+    return space, population
 
 
 def own_spreads(view: View, space: Space, enrolled: Enrolled) -> Floats:

@@ -75,7 +75,7 @@ def run_trials(signed: Sequence[Signed], enrollable: Sequence[int], prior: Prior
     counts = [count for count in _WALKS_EACH if count <= max(map(len, usual.values()))]
 
     trials = []
-    # One or two lone walks get a cautious guess on purpose, which the calibration must not undo.
+    # One or two lone walks may get a cautious guess, which the calibration must not undo.
     shapes = [(size, count) for size in sizes for count in counts if size > 2 or count > 1]
     for size, count in shapes * _ROUNDS:
         people = rng.choice(list(usual), size, replace=False).tolist()
