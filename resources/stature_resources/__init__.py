@@ -1,4 +1,4 @@
-"""Files that ship with Stature: its icon, its themes and the population prior."""
+"""Files that ship with Stature: its icon, its themes, the frame encoder and the prior."""
 
 from pathlib import Path
 

@@ -2,7 +2,7 @@
 
     STATURE_DATA=DIR python -m tests.benchmarks.signature [PART]...
 
-The parts are listed in `PARTS`. Without any, all of them run, which takes about eight minutes.
+The parts are listed in `PARTS`. Without any, all of them run, which takes about fifteen minutes.
 Every decision is made by `rank_then_decide`, as in the window and on the command line.
 """
 
