@@ -2,6 +2,7 @@
 
 import re
 
+from stature.gallery.reviewing import set_truth
 from tests.simulated import enrol, walk_file
 
 
@@ -41,3 +42,13 @@ def test_the_verifier_is_trained_but_never_the_active_method(stature, people, tm
     assert "cannot be made" in stature("train", "--method", "verifier", "--activate").err
     visit = walk_file(tmp_path, 1, take=9)
     assert "no method" in stature("identify", visit, "--method", "verifier").err
+
+
+def test_confirming_follows_a_review(stature, gallery, people, tmp_path):
+    visits = [walk_file(tmp_path, 1, take=take) for take in (8, 9)]
+    corrected, stranger = (row["result_id"] for row in stature("identify", *visits, "--json").rows)
+    set_truth(gallery, corrected, people[2].id)
+    set_truth(gallery, stranger, None)
+    assert "added to Simulated 02" in stature("confirm", corrected).out
+    assert "has been reviewed: Stranger" in stature("confirm", stranger).err
+    assert recordings(stature)["Simulated 01"] == 3

@@ -14,7 +14,7 @@ from stature.gallery.erasure import erase_people
 from stature.gallery.models import State, model_statuses
 from stature.gallery.people import list_profiles, merge_people
 from stature.gallery.recognition import Recogniser
-from stature.gallery.results import load_result, log_result
+from stature.gallery.results import find_results, load_result, log_result
 from stature.gallery.reviewing import set_truth
 from stature.identifiers import Decision, Scores
 from stature.identifiers.knn import NeighbourModel
@@ -108,3 +108,12 @@ def test_a_gallery_of_format_1_opens_whole_and_refits(gallery, people):
         assert {percent for _, percent in old.percentages(5)} == {None}
         assert Recogniser(upgraded).identify(walk(2, 9)).person == people[2]
         assert model_statuses(upgraded)["signature"][0].state is State.READY
+
+
+def test_erasing_a_person_takes_the_results_that_may_well_be_theirs(gallery, people):
+    twin = enrol(gallery, 1, takes=(4, 5, 6), name="Twin")
+    found = Recogniser(gallery).identify(walk(1, 9))
+    logged(gallery, found)
+    assert found.rival in (twin, people[1])
+    erase_people(gallery, [found.rival.id])
+    assert find_results(gallery) == []

@@ -68,3 +68,12 @@ def test_nobody_is_asked_about_after_they_are_erased(user, gallery, live):
     workspace = user.window.workspace
     workspace.edit(lambda _: erase_people(gallery, [each.id for each in workspace.overview.people]))
     user.wait(live.question.isHidden)
+
+
+def test_a_question_about_someone_who_left_goes_when_another_body_comes(user, live, show):  # noqa: F811
+    user.click("Stop")
+    assert live.question.isVisible()
+    show([walk(2, take=9, seconds=60.0)])
+    user.click("Start")
+    user.wait(lambda: live.stage.scene.figures)
+    assert live.question.isHidden()

@@ -13,7 +13,7 @@ from stature.live.visit import LOOK_EVERY_SECONDS, budget_at
 from stature.sensors import Frame
 from stature.sensors.frames import bodies_of
 from stature.skeleton import KINECT_V2, Joint
-from tests.simulated import walk
+from tests.simulated import enrol, walk
 
 STRANGER = 40
 
@@ -151,3 +151,22 @@ def test_a_name_goes_when_its_person_has_no_recordings_left(watcher, gallery, pe
     watcher.matcher = Recogniser(gallery).matcher(KINECT_V2.skeleton())
     watcher.show(a=recording.clip(4, 8))
     assert watcher.labels == [(1, "Simulated 01"), (1, "unknown")]
+
+
+def test_a_named_persons_chance_does_not_wear_away_over_a_long_stay(watcher):
+    watcher.show(a=walk(1, take=9, seconds=8.0))
+    [visit] = watcher.room.visits
+    visit.track.first_seen -= 3600
+    watcher.show(a=continuing(walk(1, take=9, seconds=8.0), walk(1, take=8)))
+    assert visit.latest.candidates[0].chance > 0.9
+
+
+def test_a_near_miss_holds_no_frame_of_whoever_had_the_id_before(gallery, people):
+    enrol(gallery, 1, takes=(4, 5, 6), name="Twin")
+    watcher = Watcher(Recogniser(gallery).matcher(KINECT_V2.skeleton()))
+    first = walk(STRANGER, seconds=6.0)
+    second = continuing(first, walk(1, take=9, seconds=8.0))
+    watcher.show(a=first)
+    watcher.show(a=second)
+    asked = watcher.room.visits[0].near_miss.recording
+    assert asked.positions[0].tolist() in second.positions.tolist()

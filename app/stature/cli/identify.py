@@ -6,7 +6,7 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output, person_fields
-from stature.errors import FileError, StatureError
+from stature.errors import FileError
 from stature.formats import ReadOptions, find_files
 from stature.gallery.answers import SOMEONE_ELSE
 from stature.gallery.enrolment import Enrollee
@@ -14,7 +14,7 @@ from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import find_person, id_of
 from stature.gallery.recognition import Recogniser
 from stature.gallery.results import load_result
-from stature.gallery.reviewing import enrol_probe
+from stature.gallery.reviewing import confirm_suggestion, enrol_probe
 from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
 
@@ -66,24 +66,23 @@ def confirm(
 ) -> None:
     """Answer yes to "Is it X?": add that visit to X, who is then easier to recognise."""
     gallery = options.gallery_of(context)
-    result = load_result(gallery, result_id)
-    found = result.identification
-    if person is not None or person_id is not None:
-        chosen = find_person(gallery, person, person_id)
-    elif suggested := found.person or (found.near_miss and found.near_miss.person):
-        chosen = suggested
+    if person is None and person_id is None:
+        outcome = confirm_suggestion(gallery, result_id)
     else:
-        raise StatureError(f"result {result_id} suggests nobody; say who it was with --person")
-    outcome = enrol_probe(gallery, result, Enrollee(chosen.name, chosen.id))
+        chosen = find_person(gallery, person, person_id)
+        outcome = enrol_probe(
+            gallery, load_result(gallery, result_id), Enrollee(chosen.name, chosen.id)
+        )
+    assert outcome.person is not None
     fields = {
-        **person_fields(chosen),
+        **person_fields(outcome.person),
         "status": outcome.status,
         "recording_id": outcome.recording_id,
     }
     with Output(as_json) as output:
         output.row(
-            {"result_id": result_id, "file": result.source, **fields},
-            f"{result.source}: {outcome.remark or f'added to {chosen.label}'}",
+            {"result_id": result_id, "file": outcome.source, **fields},
+            f"{outcome.source}: {outcome.remark or f'added to {outcome.person.label}'}",
         )
 
 

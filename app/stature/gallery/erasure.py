@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import ColumnElement, delete, or_, select, true, update
 from sqlalchemy.orm import Session
 
+from stature.gallery.answers import NEAR_MISS_CHANCE
 from stature.gallery.crops import delete_crops
 from stature.gallery.mentions import Mentions
 from stature.gallery.names import fold_name
@@ -96,16 +97,17 @@ def _erasing(gallery: Gallery, progress: Progress) -> Iterator[Session]:
 
 def _concerning(ids: Collection[int]) -> ColumnElement[bool]:
     """Results that name these people, or that are nobody else's and may well be theirs."""
-    ranked_first = select(CandidateRow.result_id).where(
-        CandidateRow.person_id.in_(ids), CandidateRow.rank == 0
+    is_likely = or_(
+        CandidateRow.rank == 0, CandidateRow.is_rival, CandidateRow.chance >= NEAR_MISS_CHANCE
     )
+    likely_theirs = select(CandidateRow.result_id).where(CandidateRow.person_id.in_(ids), is_likely)
     their_content = select(RecordingRow.content_hash).where(RecordingRow.person_id.in_(ids))
     copies = select(RecordingRow.id).where(RecordingRow.content_hash.in_(their_content))
     return or_(
         ResultRow.person_id.in_(ids),
         ResultRow.claimed_id.in_(ids),
         ResultRow.true_person_id.in_(ids),
-        _IS_NOBODYS & ResultRow.id.in_(ranked_first),
+        _IS_NOBODYS & ResultRow.id.in_(likely_theirs),
         ResultRow.probe_id.in_(copies),
     )
 

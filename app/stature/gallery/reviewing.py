@@ -7,9 +7,16 @@ from sqlalchemy.orm import Session
 
 from stature.errors import StatureError
 from stature.gallery.enrolment import Enrollee, Enroller, Outcome
-from stature.gallery.people import id_of, person_row
+from stature.gallery.people import Person, id_of, person_row
 from stature.gallery.recordings import load_recording
-from stature.gallery.results import EVERY_RESULT, Result, ResultFilter, Review, clip_expiry
+from stature.gallery.results import (
+    EVERY_RESULT,
+    Result,
+    ResultFilter,
+    Review,
+    clip_expiry,
+    load_result,
+)
 from stature.gallery.store import Gallery
 from stature.skeleton import Recording
 from stature.words import count_of
@@ -75,6 +82,26 @@ def enrol_probe(gallery: Gallery, result: Result, enrollee: Enrollee) -> Outcome
     outcome = Enroller(gallery).enrol(load_probe(gallery, result), enrollee, result.source)
     set_truth(gallery, result.id, id_of(outcome.person))
     return outcome
+
+
+def confirm_suggestion(gallery: Gallery, result_id: int, person: Person | None = None) -> Outcome:
+    """Add a result's probe to whoever it most likely is. A review outranks the gallery's guess.
+
+    Args:
+        person: Who it must be, as when the operator was asked about them.
+
+    Raises:
+        StatureError: If the result suggests nobody, or has been reviewed as someone else.
+    """
+    result = load_result(gallery, result_id)
+    suggested, found = result.true_person, result.identification
+    if result.review is Review.UNREVIEWED:
+        suggested = found.person or (found.near_miss.person if found.near_miss else None)
+    if suggested is None or person not in (None, suggested):
+        is_reviewed = result.review is not Review.UNREVIEWED
+        cause = f"has been reviewed: {result.review_summary}" if is_reviewed else "suggests nobody"
+        raise StatureError(f"result {result_id} {cause}")
+    return enrol_probe(gallery, result, Enrollee(suggested.name, suggested.id))
 
 
 def tally_reviews(gallery: Gallery, wanted: ResultFilter = EVERY_RESULT) -> Tally:

@@ -52,7 +52,6 @@ class NearMiss:
     """Who an unnamed visit may be, and the frames that suggest it. Only the operator can say."""
 
     person: Person
-    chance: float
     recording: Recording
 
 
@@ -147,19 +146,26 @@ class Visit:
         self, evidence: Recording, matcher: Matcher, taken: Collection[Identification]
     ) -> Identification:
         """Nobody is in two places, so those whom other bodies fit better have no chance here."""
-        found = matcher.identify(evidence, self.person, budget_at(self.track.seconds))
-        if self.named or found.likeliest is None:
-            return found
-        contested = found.likeliest.person
-        if any(each.person == contested and strength(each) >= strength(found) for each in taken):
-            return found.without(contested)
+        # Only a look that could give a name spends more of the budget as the stay goes on.
+        budget = _SHARE_PER_LOOK if self.named else budget_at(self.track.seconds)
+        found = matcher.identify(evidence, self.person, budget)
+        holders = {each.person: strength(each) for each in taken}
+        while not self.named and found.likeliest and found.likeliest.person in holders:
+            contested = found.likeliest.person
+            if found.person == contested and strength(found) > holders[contested]:
+                break
+            found = found.without(contested)
+            del holders[contested]
         return found
 
     def _note_near_miss(self, found: Identification, evidence: Recording) -> None:
+        """Only frames since this person began to fit, as earlier ones may be someone else's."""
         candidate = None if self.named else found.near_miss
-        self.near_miss = None
-        if candidate and candidate.chance and not enrolment_obstacle(evidence):
-            self.near_miss = NearMiss(candidate.person, candidate.chance, evidence)
+        fitting = _last(self.track.last_seen - self._fitting_since, evidence)
+        is_worth_asking = candidate and not enrolment_obstacle(fitting)
+        self.near_miss = (
+            NearMiss(candidate.person, fitting) if candidate and is_worth_asking else None
+        )
 
     def _weigh(self, found: Identification) -> None:
         before, self.latest = self.latest, found

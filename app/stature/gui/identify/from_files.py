@@ -16,8 +16,7 @@ from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import Person
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import short_source
-from stature.gallery.results import load_result
-from stature.gallery.reviewing import enrol_probe
+from stature.gallery.reviewing import confirm_suggestion
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.controls import Button, Picker
@@ -185,7 +184,7 @@ class FileIdentification(QWidget):
         if near_miss and result_id and result_id not in self._answered:
             self.question.ask(
                 near_miss.person,
-                lambda enrollee: enrol_probe(gallery, load_result(gallery, result_id), enrollee),
+                lambda _: confirm_suggestion(gallery, result_id, near_miss.person),
             )
 
     def _note_answer(self) -> None:

@@ -1,5 +1,6 @@
 """When to ask "Is it X?" about someone who is, or just was, in front of the sensor."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 
@@ -12,7 +13,8 @@ from stature.identifiers import Decision
 from stature.live.session import Sighting
 
 _LINGER_MILLISECONDS = 15_000
-"""A walk past the sensor is over sooner than anyone can read the question."""
+"""A walk past the sensor is over sooner than anyone can read the question, so it stays while
+the room is empty."""
 
 
 class LiveQuestion(NearMissQuestion):
@@ -39,17 +41,24 @@ class LiveQuestion(NearMissQuestion):
         before, self._before = self._before, self._workspace.live.sightings
         in_view = {each.track: each for each in self._before}
         self._answered_tracks &= in_view.keys() | {each.track for each in before}
+        if self.track is not None and self._is_stale(in_view):
+            self.withdraw()
         if self.track in in_view:
             self._expiry.start()
-            if in_view[self.track].person:
-                self.withdraw()
         if self.track is None:
-            unknown = (each for each in in_view.values() if each.decision is Decision.UNKNOWN)
-            gone = (each for each in before if each.track not in in_view)
-            for sighting in (*unknown, *gone):
+            unknown = [each for each in in_view.values() if each.decision is Decision.UNKNOWN]
+            for sighting in unknown if in_view else before:
                 if sighting.near_miss and sighting.track not in self._answered_tracks:
                     self._ask_about(sighting)
                     return
+
+    def _is_stale(self, in_view: Mapping[int, Sighting]) -> bool:
+        """Whether a yes could now be meant for another body, or the question has another answer."""
+        if self.track not in in_view:
+            return bool(in_view)
+        own = in_view[self.track]
+        is_named = own.person or any(each.person == self.person for each in in_view.values())
+        return bool(is_named or (own.near_miss and own.near_miss.person != self.person))
 
     def _ask_about(self, sighting: Sighting) -> None:
         assert sighting.near_miss is not None

@@ -29,7 +29,8 @@ class CandidateBars(QWidget):
         self.setToolTip(
             tooltip(
                 "The chance that it is each person, in the method's order, if strangers come as "
-                "often as enrolled people. Results from before chances were kept show none."
+                "often as enrolled people; live, repeated looks count against it. "
+                "Results from before chances were kept show none."
             )
         )
 

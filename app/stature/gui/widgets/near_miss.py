@@ -34,6 +34,11 @@ class NearMissQuestion(QFrame):
         workspace.gallery_changed.connect(self._drop_if_changed)
         self.hide()
 
+    @property
+    def person(self) -> Person | None:
+        """Who the open question suggests."""
+        return self._asked[0] if self._asked else None
+
     def ask(self, person: Person, enrol: Callable[[Enrollee], Outcome]) -> None:
         """`enrol` adds the visit in question, and runs off the window's thread."""
         self._asked = person, enrol
@@ -46,7 +51,7 @@ class NearMissQuestion(QFrame):
         self.hide()
 
     def _drop_if_changed(self) -> None:
-        if self._asked and self._asked[0] not in self._workspace.overview.people:
+        if self.person and self.person not in self._workspace.overview.people:
             self.withdraw()
 
     def _dismiss(self) -> None:
