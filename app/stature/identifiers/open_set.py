@@ -53,9 +53,10 @@ def rank_then_decide(
     Raises:
         InsufficientDataError: If the sample holds too little to rank.
     """
-    scores, evidence = verifier.examine(sample)
-    if model is not verifier:
-        scores = model.score(sample)
+    if model is verifier:
+        scores, evidence = verifier.examine(sample)
+    else:
+        scores, evidence = model.score(sample), verifier.weigh(sample)
     evidence = model.reweigh(sample, evidence)
     subject = scores.best if claimed is None else claimed
     log_odds = odds_against_stranger(evidence.log_ratios, budget)

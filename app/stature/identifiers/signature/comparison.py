@@ -44,8 +44,8 @@ class Templates:
     def _whole_lengths(self) -> Floats:
         return np.asarray((self.space.templates**2).sum(axis=1))
 
-    def compare(self, blocks: Floats, weights: Floats) -> Comparison:
-        """Compare a probe as a whole, in row 0, and then each of its blocks.
+    def compare(self, blocks: Floats, weights: Floats, *, each_block: bool = False) -> Comparison:
+        """Compare a probe as a whole, in row 0, and then, if asked, each of its blocks.
 
         For each person, blocks are pooled with weights that fall with their distance from that
         person's template, as under heavy-tailed (Student-t) noise. So a wave or a badly tracked
@@ -56,7 +56,7 @@ class Templates:
             weights: Shape (..., blocks).
 
         Returns:
-            Arrays of shape (..., 1 + blocks, people).
+            Arrays of shape (..., rows, people).
         """
         whole = self.space.whiten(blocks)
         projected = whole @ self.space.axes.projection
@@ -66,21 +66,25 @@ class Templates:
         shares = weights[..., None] / distances**2
         shares /= shares.sum(axis=-2, keepdims=True)
 
-        products, own = _with_pooled(projected, products, shares)
+        products, own = _with_pooled(projected, products, shares, each_block)
         similarity = self.space.axes.similarity(products, own, self.lengths)
-        products, own = _with_pooled(whole, whole @ self.space.templates.T, shares)
+        products, own = _with_pooled(whole, whole @ self.space.templates.T, shares, each_block)
         distances = np.maximum(own + self._whole_lengths - 2 * products, _LEAST_DISTANCE)
         return Comparison(similarity, np.log(distances / self.space.usual_distance))
 
 
-def _with_pooled(blocks: Floats, products: Floats, shares: Floats) -> tuple[Floats, Floats]:
+def _with_pooled(
+    blocks: Floats, products: Floats, shares: Floats, each_block: bool
+) -> tuple[Floats, Floats]:
     """Dot products with the templates, and squared lengths: of the pooled blocks, then of each.
 
     The Gram matrix gives the pooled lengths without building a pooled vector for every person.
     """
     gram = blocks @ blocks.swapaxes(-1, -2)
-    each = np.broadcast_to(gram.diagonal(axis1=-2, axis2=-1)[..., None], products.shape)
     pooled_products, pooled = (
         (shares * values).sum(axis=-2, keepdims=True) for values in (products, gram @ shares)
     )
+    if not each_block:
+        return pooled_products, pooled
+    each = np.broadcast_to(gram.diagonal(axis1=-2, axis2=-1)[..., None], products.shape)
     return np.concatenate([pooled_products, products], -2), np.concatenate([pooled, each], -2)

@@ -55,19 +55,16 @@ class SignatureModel(VerifierModel):
 
     def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
         """The scores are the chances, and each block of the recording is a window."""
-        signature = sample[SIGNATURE]
-        seconds = float(signature["seconds"])
-        cues = self.cues(signature["mean"] + signature["blocks"], signature["weights"], seconds)
+        cues, seconds = self._cues_of(sample, each_block=True), _seconds(sample)
         log_ratios = self._log_ratios(cues)
         chances = chances_from(odds_against_stranger(log_ratios))
         fits = {"fit_as_enrolled": cues.as_enrolled[0], "fit_if_changed": cues.changed[0]}
-        obstacle = ""
-        if round(seconds, 2) < SHORTEST_SECONDS:
-            obstacle = f"the body was seen for {seconds:.2f} s; naming needs {SHORTEST_SECONDS:g} s"
-        return (
-            Scores(self.people, chances[0], chances[1:], fits | {"seconds_seen": seconds}),
-            Evidence(log_ratios[0], cues.as_enrolled[0], "the body and its movement fit", obstacle),
-        )
+        scores = Scores(self.people, chances[0], chances[1:], fits | {"seconds_seen": seconds})
+        return scores, _evidence(log_ratios, cues, seconds)
+
+    def weigh(self, sample: Sample) -> Evidence:
+        cues = self._cues_of(sample, each_block=False)
+        return _evidence(self._log_ratios(cues), cues, _seconds(sample))
 
     def near_pairs(self) -> Iterator[tuple[int, int, float]]:
         templates = self._templates[0]
@@ -80,14 +77,18 @@ class SignatureModel(VerifierModel):
             for second in np.flatnonzero(near[first]):
                 yield int(self.people[first]), int(self.people[second]), math.log(ratios[second])
 
-    def cues(self, blocks: Floats, weights: Floats, seconds: float | Floats) -> Cues:
-        """Of a whole probe and then of each block, shape (..., 1 + blocks, people).
+    def cues(
+        self, blocks: Floats, weights: Floats, seconds: float | Floats, *, each_block: bool = False
+    ) -> Cues:
+        """Of a whole probe and then, if asked, of each block; shape (..., rows, people).
 
         Args:
             blocks, weights: As `Templates.compare` takes them.
             seconds: Shape (...).
         """
-        compared = [each.compare(blocks, weights) for each in self._templates]
+        compared = [
+            each.compare(blocks, weights, each_block=each_block) for each in self._templates
+        ]
         normed = [
             impostors.standardise(each.similarity)
             for impostors, each in zip(self.impostors, compared, strict=True)
@@ -101,7 +102,7 @@ class SignatureModel(VerifierModel):
             np.maximum(mismatch - times * tolerance, 0) / _SIZE_PER_DEVIATION for times in (1, 2)
         ]
         lead = np.minimum(normed[embedded] - normed[0], _MOST_EMBEDDED_LEAD)
-        spans = np.multiply.outer(seconds, [1, *[1 / BLOCKS] * weights.shape[-1]])
+        spans = np.multiply.outer(seconds, [1, *[1 / BLOCKS] * BLOCKS] if each_block else [1])
         spans = np.clip(spans, _BRIEFEST_SECONDS, self.seconds)
         return Cues(
             normed[0] - penalties[0],
@@ -112,6 +113,11 @@ class SignatureModel(VerifierModel):
             self.scarcity,
             np.stack([compared[view].similarity for view in (0, 1, embedded)], axis=-1),
         )
+
+    def _cues_of(self, sample: Sample, *, each_block: bool) -> Cues:
+        signature = sample[SIGNATURE]
+        blocks = signature["mean"] + signature["blocks"]
+        return self.cues(blocks, signature["weights"], _seconds(sample), each_block=each_block)
 
     def _log_ratios(self, cues: Cues) -> Floats:
         log_ratios = self.calibration.log_ratios(cues)
@@ -125,3 +131,14 @@ class SignatureModel(VerifierModel):
     @cached_property
     def _templates(self) -> list[Templates]:
         return [Templates(space) for space in self.spaces]
+
+
+def _seconds(sample: Sample) -> float:
+    return float(sample[SIGNATURE]["seconds"])
+
+
+def _evidence(log_ratios: Floats, cues: Cues, seconds: float) -> Evidence:
+    obstacle = ""
+    if round(seconds, 2) < SHORTEST_SECONDS:
+        obstacle = f"the body was seen for {seconds:.2f} s; naming needs {SHORTEST_SECONDS:g} s"
+    return Evidence(log_ratios[0], cues.as_enrolled[0], "the body and its movement fit", obstacle)
