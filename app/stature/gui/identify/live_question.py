@@ -54,7 +54,7 @@ class LiveQuestion(NearMissQuestion):
 
     def _is_stale(self, in_view: Mapping[int, Sighting]) -> bool:
         """Whether a yes could now be meant for another body, or the question has another answer."""
-        if self.track not in in_view:
+        if self.track is None or self.track not in in_view:
             return bool(in_view)
         own = in_view[self.track]
         is_named = own.person or any(each.person == self.person for each in in_view.values())
