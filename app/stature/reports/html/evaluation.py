@@ -62,7 +62,7 @@ def _add_strangers(report: Report, study: Study) -> None:
         )
     for label, result in study.open_sets.items():
         report.paragraph(f"{label}:")
-        report.plot("Check scores", partial(draw_score_histograms, result=result, label=label))
+        report.plot("Log odds", partial(draw_score_histograms, result=result, label=label))
         report.plot(
             "Accuracy against seconds seen",
             partial(draw_accuracy_over_time, result=result, label=label),
