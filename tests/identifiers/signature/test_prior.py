@@ -7,7 +7,7 @@ import pytest
 
 from stature.features import Sample
 from stature.features.frame_encoder import ENCODER_FILE, shipped_encoder
-from stature.features.signature_poses import full_code
+from stature.features.signature_poses import full_code, pose_code
 from stature.identifiers.signature import Signature
 from stature.identifiers.signature.calibration import Calibration
 from stature.identifiers.signature.enrolled import Enrolled
@@ -32,7 +32,15 @@ def clips(people, layout=KINECT_V1):
 
 
 def test_the_shipped_files_are_small():
-    assert PRIOR_FILE.stat().st_size + ENCODER_FILE.stat().st_size < 2_500_000
+    assert PRIOR_FILE.stat().st_size + ENCODER_FILE.stat().st_size < 2_000_000
+
+
+def test_narrowing_picks_the_measures_that_fewer_joints_would_give():
+    recording = walk(1, layout=KINECT_V1)
+    fewer = recording.with_joints(OPENNI.joints)
+    code = pose_code(fewer.skeleton)
+    narrowed = full_code().describe(recording.positions)[code.in_full_code]
+    assert np.allclose(narrowed, code.describe(fewer.positions), atol=1e-5)
 
 
 def test_each_tracker_borrows_the_changes_of_its_own_kind_alone():
