@@ -11,7 +11,7 @@ import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,15 +21,18 @@ from stature.features import Sample
 from stature.features.gait_cycles import GaitCycles
 from stature.formats import find_files
 from stature.gallery.demo import open_demo
-from stature.gallery.matcher import Matcher
-from stature.gallery.people import Person
+from stature.gallery.matcher import CohortModels, Matcher
+from stature.gallery.people import Person, id_of
 from stature.identifiers import Strictness, TrainingSet, make_identifier, make_verifier
 from stature.live.matchers import MatcherSupply
 from stature.live.room import Room
 from stature.live.session import LiveSession
 from stature.sensors import Replay, Simulator
-from stature.skeleton import Joint
-from stature.skeleton.quality import estimate_height
+from stature.tracking import follow_bodies
+from tests.benchmarks import protocols
+from tests.damage import followed_by, sitting_down
+
+SEAMS = {"no break": {}, "a dropout of 0.2 s": {"gap": 0.2}, "a leap of 0.8 m": {"leap": 0.8}}
 
 
 @cache
@@ -38,7 +41,8 @@ def walks_of(folder, first="", last="~"):
     walks = defaultdict(dict)
     for file in find_files([Path(os.environ["STATURE_DATA"], folder)]):
         if first <= file.person() <= last:
-            recording = max(file.read(), key=estimate_height)  # one Calgary file has a phantom
+            recording = max((body.recording for body in follow_bodies(file.read())), key=len)
+            recording = replace(recording, start=0.0)
             walks[file.person()][recording.content_hash] = recording
     return {number: list(each.values()) for number, each in enumerate(walks.values(), 1)}
 
@@ -65,15 +69,20 @@ def galleries(walks, size, rounds, prior):
             {person: Person(person, str(person)) for person in enrolled},
         )
         yield (
-            Matcher(verifier.ranker, data.skeleton, model, model, Strictness.STANDARD, people),
+            Matcher(
+                verifier.ranker,
+                [CohortModels(data.skeleton, model, model, set(people))],
+                Strictness.STANDARD,
+                people,
+            ),
             held_out,
         )
 
 
-def play(matcher, recording):
+def play(matcher, recording, ended=lambda _: None):
     """Every change of label while a recording is replayed."""
     changes = []
-    room = Room(lambda _: matcher, changes.append, lambda _: None)
+    room = Room(lambda _: matcher, changes.append, ended)
     for frame in Replay([recording], paced=False).frames():
         room.observe(frame)
     room.clear()
@@ -109,31 +118,70 @@ def measure_visits(title, walks, size, rounds, prior=True):
     )
 
 
-def spliced(first, second):
-    """One body that turns into another on the spot, so that no jump gives the swap away."""
-    shift = first[Joint.HIP_LEFT][-1] - second[Joint.HIP_LEFT][0]
-    times = np.concatenate([first.times, first.seconds + second.times])
-    return replace(
-        first, times=times, positions=np.concatenate([first.positions, second.positions + shift])
-    )
+def label_at(changes, time):
+    """The name on the one body in view."""
+    return next((each.person for each in reversed(changes) if each.time < time), None)
 
 
-def measure_handovers(title, walks, size, rounds, prior=True):
-    delays = []
+def measure_handovers(title, walks, size, rounds, prior=True, **seam):
+    """A stranger takes over a track at a random moment. With no `seam`, there is no break."""
+    rng, delays, appeared, stored = np.random.default_rng(0), [], [], []
     for matcher, held_out in galleries(walks, size, rounds, prior):
         strangers = [walk for person, walk in held_out.items() if person not in matcher.people]
         for person, stranger in zip(matcher.people, strangers, strict=False):
-            first = held_out[person].clip(0, 8)
-            changes = play(matcher, spliced(first, stranger.clip(3, 13)))
-            before = [change for change in changes if change.time < first.seconds]
-            if before and before[-1].person:
-                after = [change.time for change in changes[len(before) :] if not change.person]
-                delays.append(after[0] - first.seconds if after else np.inf)
+            first, visits = held_out[person].clip(0, rng.uniform(2, 10)), []
+            changes = play(matcher, followed_by(first, stranger.clip(3, 13), **seam), visits.append)
+            handover = first.seconds + seam.get("gap", 0)
+            after = [change for change in changes if change.time >= first.end]
+            appeared.append(any(change.person and change.person.id == person for change in after))
+            clips = [each.clip for each in visits if id_of(each.identification.person) == person]
+            stored.append(any(clip.end >= handover - 1e-3 for clip in clips))
+            if label_at(changes, first.end):
+                gone = [change.time for change in after if not change.person]
+                delays.append(max(gone[0] - handover, 0) if gone else np.inf)
     print(
-        f"{title}: of {len(delays)} names handed to a stranger on the spot, half let go within "
+        f"{title}: of {len(delays)} names handed to a stranger, half let go within "
         f"{np.median(delays):.1f} s, {np.mean(np.array(delays) <= 4):.0%} within 4 s, "
-        f"{np.isfinite(delays).mean():.0%} within 10 s",
+        f"{np.isfinite(delays).mean():.0%} within 10 s. Of {len(stored)} handovers, the name first "
+        f"appears on the stranger in {np.mean(appeared):.0%}; "
+        f"their frames are kept in {np.mean(stored):.0%}",
         flush=True,
+    )
+
+
+def measure_keeping(title, visits):
+    """Each visit is a matcher, a person, their walk, and that walk with what they did next."""
+    kept = []
+    for matcher, person, walk, whole in visits:
+        changes = play(matcher, whole)
+        if id_of(label_at(changes, walk.seconds)) == person:
+            kept.append(all(each.person for each in changes if each.time >= walk.seconds))
+    print(f"{title}: {np.mean(kept):.1%} of {len(kept)} keep their name", flush=True)
+
+
+def motions_after_walking(rounds):
+    """Kinder-Gator's people walk on the spot, and then make three other motions."""
+    files, rng = defaultdict(dict), np.random.default_rng(0)
+    for each in protocols.walks("kindergator"):
+        files[each.person][each.key.stem] = each.sample.recording
+    usual = {p: [r for name, r in own.items() if "in-place" in name] for p, own in files.items()}
+    for matcher, held_out in galleries(usual, 10, rounds, prior=True):
+        for person in matcher.people:
+            others = [r for name, r in files[person].items() if "in-place" not in name]
+            chosen = [others[at] for at in rng.choice(len(others), 3, replace=False)]
+            yield matcher, person, held_out[person], reduce(followed_by, chosen, held_out[person])
+
+
+def keeping():
+    measure_keeping("Kinder-Gator, other motions", motions_after_walking(16))
+    measure_keeping(
+        "KGBD 001-082, then a simulated sitting down",
+        (
+            (matcher, person, walk, sitting_down(walk))
+            for matcher, held_out in galleries(reported(), 20, 5, prior=True)
+            for person in matcher.people
+            for walk in [held_out[person].clip(0, 9)]
+        ),
     )
 
 
@@ -146,7 +194,8 @@ def visits():
 
 
 def handovers():
-    measure_handovers("KGBD 001-082", reported(), 20, rounds=5)
+    for title, seam in SEAMS.items():
+        measure_handovers(f"KGBD 001-082, {title}", reported(), 20, rounds=5, **seam)
 
 
 def development():
@@ -204,7 +253,9 @@ def memory():
         session.run()
 
 
-PARTS = {part.__name__: part for part in (visits, handovers, memory, decision, development)}
+PARTS = {
+    part.__name__: part for part in (visits, handovers, keeping, memory, decision, development)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or list(PARTS)[:-1]:

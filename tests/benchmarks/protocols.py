@@ -26,9 +26,14 @@ _FOLDERS = ("kgbd", "gist", "calgary", "kindergator", "nucla", "utkinect", "cad6
 
 
 @cache
+def folder(name):
+    return load_folder(Path(os.environ["STATURE_DATA"], name))
+
+
+@cache
 def dataset(name):
     """People's ids differ between sets, except that `gist-gaits` has those of `gist`."""
-    loaded = load_folder(Path(os.environ["STATURE_DATA"], name)).dataset
+    loaded = folder(name).dataset
     first = 1000 * _FOLDERS.index(name.removesuffix("-gaits"))
     return replace(
         loaded,

@@ -43,10 +43,10 @@ def test_a_bad_file_is_named_and_the_rest_go_on(stature, folder):
     assert ran.rows[1]["tested"] == 6
 
 
-def test_a_method_that_cannot_run_says_why(stature, tmp_path):
+def test_a_method_that_lacks_joints_makes_do_and_says_so(stature, tmp_path):
     ran = stature("evaluate", write_walks(tmp_path / "old", layout=OPENNI), "--method", "knn")
-    assert ran.status == 1
-    assert "knn did not run: knn needs joints" in ran.err
+    assert ran.status == 0
+    assert "knn derives the hip centre and leaves out the hand joints and the foot" in ran.out
 
 
 def test_one_recording_each_says_why(stature, tmp_path):

@@ -20,7 +20,7 @@ def _count_frames(recording):
     return {"count": np.array(len(recording))}
 
 
-FRAMES = Extractor("frames", 1, _count_frames)
+FRAMES = Extractor("frames", 1, _count_frames, is_raw=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +91,8 @@ def test_a_probe_with_no_frames_is_insufficient(split):
 
 def test_a_method_that_cannot_run_says_why_and_the_others_go_on():
     split = split_by_recording(simulated_dataset(layout=OPENNI))
-    lacking, refusing, running = compare(split, [KNN, Spy("refusal"), Spy()])
-    assert "needs joints that OpenNI lacks" in lacking.reason
+    making_do, refusing, running = compare(split, [KNN, Spy("refusal"), Spy()])
+    assert making_do.rank1 == 1
     assert refusing == Failure(Spy("refusal"), "it would rather not")
     assert isinstance(running, Result)
 

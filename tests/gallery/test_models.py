@@ -82,7 +82,7 @@ def test_old_features_are_recomputed(gallery, people):
         session.execute(update(FeatureRow).values(version=0, arrays={}))
     assert Recogniser(gallery, "knn").identify(walk(2, take=9)).candidates[0].person == people[2]
     with gallery.reading() as session:
-        assert all(session.scalars(select(FeatureRow.version).filter_by(name="measures")))
+        assert all(session.scalars(select(FeatureRow.version).filter_by(name="full measures")))
 
 
 def test_a_method_that_cannot_run_says_why(gallery):
@@ -91,7 +91,7 @@ def test_a_method_that_cannot_run_says_why(gallery):
     enrol(gallery, 1)
     assert status(gallery).state is State.UNAVAILABLE
     enrol(gallery, 2, layout=OPENNI)
-    with pytest.raises(StatureError, match=r"at least 2 people.*OpenNI lacks: hip center"):
+    with pytest.raises(StatureError, match=r"at least 2 people with Kinect v2.*with OpenNI"):
         train(gallery, KNN)
 
 
@@ -108,7 +108,7 @@ def test_training_signature_changes_no_other_methods_answers(gallery, people):
 
 def test_the_default_method_shares_the_verifiers_model(gallery, people):
     matcher = Recogniser(gallery).matcher(walk(1).skeleton)
-    assert matcher.model is matcher.verifier
+    assert matcher.cohorts[0].model is matcher.cohorts[0].verifier
     assert {status(gallery, name).state for name in ("signature", "verifier")} == {State.READY}
 
 

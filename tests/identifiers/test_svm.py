@@ -39,7 +39,7 @@ def test_scores_are_the_softmax_of_scikit_learns():
 
 def test_the_search_finds_the_narrow_kernel_that_interleaved_people_need():
     places = np.random.default_rng(0).permutation(np.linspace(0, 1, 40, endpoint=False))
-    features = [{"measures": {"values": np.full(25, place)}} for place in places]
+    features = [{BODY_MEASURES.name: {"values": np.full(25, place)}} for place in places]
     samples = [Sample(KINECT_V2.skeleton(), str(n), None, each) for n, each in enumerate(features)]
     model = METHODS["svm"].fit(TrainingSet(samples, (places * 6).astype(int) % 2))
     assert model.machine.gamma == 0.064

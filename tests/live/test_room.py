@@ -83,7 +83,7 @@ def test_an_id_that_leaps_to_someone_else_lets_go(watcher):
     second = continuing(first, walk(2, take=9))
     watcher.show(a=first)
     watcher.show(a=replace(second, positions=second.positions + np.float32([1, 0, 0])))
-    assert watcher.labels == [(1, "Simulated 01"), (2, "Simulated 02")]
+    assert watcher.labels == [(1, "Simulated 01"), (1, "insufficient"), (2, "Simulated 02")]
     assert len(watcher.visits[0].clip) == len(first)
 
 

@@ -70,10 +70,10 @@ def test_a_take_holds_one_persons_usable_frames(gallery):
     assert (len(list_recordings(gallery)), latest_take(gallery)) == (1, None)
 
 
-def test_a_take_goes_on_after_a_short_drop_but_not_with_another_size_or_much_later(gallery):
+def test_a_take_goes_on_after_a_short_drop_but_not_with_someone_else_or_much_later(gallery):
     child = Walker.numbered(2, height=1.3).walk(seconds=5)
     scenes = [walk(1), walk(1, take=2), child, walk(1, take=3)]
-    assert record(gallery, *scenes).finish().recording.seconds_seen == pytest.approx(9.3, abs=0.1)
+    assert record(gallery, *scenes).finish().recording.seconds_seen == pytest.approx(9.0, abs=0.1)
 
 
 def test_a_take_is_in_the_gallery_before_it_is_finished(gallery):

@@ -34,7 +34,7 @@ def enroll(
         typer.Option("--faces", help="Turn their faces on, and keep those pictured beside files."),
     ] = False,
     pattern: options.Pattern = None,
-    body: options.Body = None,
+    bodies: options.Bodies = None,
     layout: options.LayoutOption = None,
     units: options.UnitsOption = None,
     up: options.UpOption = None,
@@ -51,7 +51,9 @@ def enroll(
     name = None if person is None else checked_name(person)
     enrollee = Enrollee(name, person_id, new, consent and consent.date(), faces)
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
-    submissions = [Submission(file, enrollee, pattern, reading, body) for file in find_files(paths)]
+    submissions = [
+        Submission(file, enrollee, pattern, reading, bodies or ()) for file in find_files(paths)
+    ]
     with Output(as_json) as output:
         outcomes: dict[int, Outcome] = {}
         try:
@@ -77,6 +79,7 @@ def _show(output: Output, outcome: Outcome) -> None:
             **fields,
             "recording_id": outcome.recording_id,
             "dropped": outcome.dropped,
+            "notes": outcome.notes,
             "faces": outcome.faces,
             "warning": outcome.warning,
         },

@@ -62,7 +62,7 @@ def evaluate(
             "--verifier", metavar="KEY=VALUE", help="Change a setting of the stranger check."
         ),
     ] = None,
-    body: options.Body = None,
+    bodies: options.Bodies = None,
     pattern: options.Pattern = None,
     layout: options.LayoutOption = None,
     units: options.UnitsOption = None,
@@ -80,7 +80,9 @@ def evaluate(
     make_split = find_protocol(protocol)
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     with Output(as_json) as output:
-        loaded = load_folder(folder, reading, body=body, pattern=pattern, progress=output.progress)
+        loaded = load_folder(
+            folder, reading, body=bodies, pattern=pattern, progress=output.progress
+        )
         for error in loaded.errors:
             output.bad_file(error)
         split = make_split(loaded.dataset)

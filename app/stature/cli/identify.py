@@ -15,7 +15,6 @@ from stature.gallery.people import find_person, id_of
 from stature.gallery.recognition import Recogniser
 from stature.gallery.results import load_result
 from stature.gallery.reviewing import confirm_suggestion, enrol_probe
-from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
 
 _CANDIDATES_IN_TEXT = 3
@@ -31,7 +30,7 @@ def identify(
     ] = None,
     person_id: options.PersonId = None,
     strictness: options.StrictnessOption = None,
-    body: options.Body = None,
+    bodies: options.Bodies = None,
     layout: options.LayoutOption = None,
     units: options.UnitsOption = None,
     up: options.UpOption = None,
@@ -46,7 +45,7 @@ def identify(
         None if claim is None and person_id is None else find_person(gallery, claim, person_id)
     )
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
-    question = Question(claimed, seconds, body, lambda _: reading)
+    question = Question(claimed, seconds, bodies or (), lambda _: reading)
     with Output(as_json) as output:
         for answer in identify_files(recogniser, find_files(paths), question, output.progress):
             if isinstance(answer, FileError):
@@ -87,7 +86,7 @@ def confirm(
 
 
 def _show(output: Output, answer: Answer) -> None:
-    found = answer.identification
+    found, remarks = answer.identification, answer.remarks
     near_miss = found.near_miss.person if found.near_miss else None
     fields = {
         "file": answer.source,
@@ -108,6 +107,7 @@ def _show(output: Output, answer: Answer) -> None:
         "near_miss_id": id_of(near_miss),
         "faces": found.evidence.get("faces", 0),
         "dropped": answer.recording.dropped,
+        "note": remarks or None,
         "result_id": answer.result_id,
     }
     body = f", body {answer.recording.body_id}" if answer.has_company else ""
@@ -115,8 +115,8 @@ def _show(output: Output, answer: Answer) -> None:
         f"{answer.source}{body}: {found.headline}",
         found.explanation,
     ]
-    if answer.recording.dropped:
-        lines.append(sentence(describe_dropped(answer.recording.dropped)))
+    if remarks:
+        lines.append(sentence(remarks))
     lines += [
         f"{percent:3}%  {person.label if person else SOMEONE_ELSE}"
         for person, percent in found.percentages(_CANDIDATES_IN_TEXT)

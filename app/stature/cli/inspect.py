@@ -11,8 +11,10 @@ from stature.features.measures import LEFT_LIMBS, MEASURE_NAMES, RATIO, RIGHT_LI
 from stature.formats import ReadOptions, find_files
 from stature.progress import counted
 from stature.skeleton import Recording
+from stature.skeleton.faults import Faults
 from stature.skeleton.joints import list_joints
 from stature.skeleton.quality import describe_recording, enrolment_obstacle
+from stature.tracking import Body, follow_bodies
 
 
 def inspect(
@@ -29,23 +31,30 @@ def inspect(
     with Output(as_json) as output:
         for file in counted(find_files(paths), "Reading", output.progress):
             try:
-                for recording in file.read(reading):
-                    _show(output, str(file.path), recording)
+                for body in follow_bodies(file.read(reading)):
+                    _show(output, str(file.path), body)
             except FileError as error:
                 output.bad_file(error)
 
 
-def _show(output: Output, file: str, recording: Recording) -> None:
-    measures = [None if math.isnan(value) else float(value) for value in measure_body(recording)]
+def _show(output: Output, file: str, body: Body) -> None:
+    recording, faults = body.recording, Faults.of(body.recording)
+    measures = [None if math.isnan(each) else float(each) for each in measure_body(faults.mended)]
     fields = {
         "file": file,
         "body": recording.body_id,
+        "track_ids": sorted(body.track_ids),
         "layout": recording.layout.name,
         "joints": recording.skeleton.joints,
         "frames": len(recording),
         "seconds": round(recording.seconds, 3),
         "frame_rate": round(recording.frame_rate, 2),
         "dropped": recording.dropped,
+        "mended": {
+            "swapped": int(faults.swapped.sum()),
+            "guessed": int(faults.guessed.sum()),
+            "stray": int(faults.stray.sum()),
+        },
         "unusable": enrolment_obstacle(recording),
         "measures": measures,
     }

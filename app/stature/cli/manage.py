@@ -52,14 +52,14 @@ def people(context: typer.Context, as_json: options.Json = False) -> None:
 
 
 def check(context: typer.Context, as_json: options.Json = False) -> None:
-    """List recordings that look misfiled, and people who look like one person."""
+    """List recordings that look misfiled or badly tracked, and people who look like one."""
     gallery = options.gallery_of(context)
     with Output(as_json) as output:
         findings = check_gallery(gallery, output.progress)
         for each in findings:
             other, recording = person_fields(each.other), each.recording
             fields = {
-                "finding": "misfiled" if recording else "alike",
+                "finding": each.concern,
                 "file": recording and recording.source,
                 "recording_id": recording and recording.id,
                 **person_fields(each.person),

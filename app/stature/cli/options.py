@@ -57,7 +57,10 @@ StrictnessOption = Annotated[
 PersonId = Annotated[
     int | None, typer.Option("--id", metavar="N", help="Which of two people with one name.")
 ]
-Body = Annotated[str | None, typer.Option(metavar="ID", help="Which of a file's bodies.")]
+Bodies = Annotated[
+    list[str] | None,
+    typer.Option("--body", metavar="ID", help="Which of a file's bodies; repeat it for several."),
+]
 Pattern = Annotated[
     str | None,
     typer.Option(metavar="TEXT", help="Take the person from the file's name, as in '{person}_*'."),

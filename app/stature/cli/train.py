@@ -37,6 +37,8 @@ def train(
             fields = {
                 "method": identifier.name,
                 "layout": status.skeleton.layout.name,
+                "joints": status.skeleton.joints,
+                "notes": status.notes,
                 "state": status.state,
                 "settings": asdict(identifier),
                 "seed": seed,

@@ -13,12 +13,10 @@ from stature.features import Sample
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile, find_files
 from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
-from stature.skeleton import Recording, Skeleton
+from stature.skeleton import Skeleton
 from stature.skeleton.joints import list_joints
 from stature.skeleton.quality import check_enrollable
-
-_PASSER_BY_SHARE = 0.5
-"""A body seen for at most this share of the main body's time is taken for a passer-by."""
+from stature.tracking import Choice, choose_walker, follow_bodies
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def load_folder(
     path: Path,
     options: ReadOptions = AUTOMATIC,
     *,
-    body: str | None = None,
+    body: str | Sequence[str] | None = None,
     pattern: str | None = None,
     progress: Progress = silent,
 ) -> Folder:
@@ -48,23 +46,23 @@ def load_folder(
     Only the commonest skeleton is kept, with the recordings that have all of its joints.
 
     Args:
-        body: Which body to take from a file that holds several.
+        body: The id of the body to take from each file, or several ids of one person.
         pattern: Where a file's name gives its person's, as in `RecordingFile.person`.
     """
     read, errors, notes = [], [], []
-    files = find_files([path])
-    with closing(in_parallel(partial(_read, options, body), files)) as readings:
+    files, wanted = find_files([path]), [body] if isinstance(body, str) else body or ()
+    with closing(in_parallel(partial(_read, options, wanted), files)) as readings:
         for file, reading in zip(
             counted(files, "Reading recordings", progress), readings, strict=True
         ):
             try:
-                recording, had_company = reading()
-                read.append((file.path, file.person(pattern), recording))
+                choice = reading()
+                read.append((file.path, file.person(pattern), choice.recording))
             except StatureError as error:
                 errors.append(FileError(file.path, cause_of(error)))
                 continue
-            if had_company and recording.body_id != body:
-                notes.append(f"{file.path}: took body {recording.body_id}, the one seen longest")
+            if choice.note:
+                notes.append(f"{file.path}: {choice.note}")
     if not read:
         return Folder(Dataset([], {}), errors, notes)
 
@@ -84,29 +82,10 @@ def load_folder(
     return Folder(Dataset(walks, {person: name for name, person in ids.items()}), errors, notes)
 
 
-def _read(options: ReadOptions, body: str | None, file: RecordingFile) -> tuple[Recording, bool]:
-    """The walker, and whether the file holds other bodies too."""
-    bodies = file.read(options)
-    recording = _choose_body(bodies, body)
-    check_enrollable(recording)
-    return recording, len(bodies) > 1
-
-
-def _choose_body(bodies: Sequence[Recording], wanted: str | None) -> Recording:
-    longest, *others = sorted(bodies, key=lambda each: -each.seconds_seen)
-    if not others:
-        return longest
-    by_id = {each.body_id: each for each in bodies}
-    if wanted in by_id:
-        return by_id[wanted]
-    if wanted is not None:
-        raise StatureError(f"it has no body {wanted}; its bodies are {', '.join(by_id)}")
-    if others[0].seconds_seen > _PASSER_BY_SHARE * longest.seconds_seen:
-        raise StatureError(
-            f"it holds bodies {', '.join(by_id)}, and none is clearly the walker; "
-            "choose one with --body"
-        )
-    return longest
+def _read(options: ReadOptions, wanted: Sequence[str], file: RecordingFile) -> Choice:
+    choice = choose_walker(follow_bodies(file.read(options)), wanted)
+    check_enrollable(choice.recording)
+    return choice
 
 
 def _commonest(skeletons: Sequence[Skeleton]) -> Skeleton:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stature.errors import StatureError
-from stature.evaluation.dataset import Dataset
+from stature.evaluation.dataset import Dataset, Walk
 from stature.evaluation.folds import Split, make_folds
 from stature.skeleton import KINECT_V1
 
@@ -47,7 +47,7 @@ def split_kgbd_160(dataset: Dataset) -> Split:
             raise _not_kgbd(f"{first} and {name} are the same recording")
 
     walks = [found[name] for name in names]
-    contents = "".join(walk.sample.content_hash for walk in walks)
+    contents = "".join(_file_hash(walk) for walk in walks)
     if hashlib.sha256(contents.encode()).hexdigest().startswith(_PUBLISHED_DIGEST):
         note = f"{' and '.join(_PUBLISHED_COPY)} are identical, and the protocol splits them"
     else:
@@ -57,6 +57,12 @@ def split_kgbd_160(dataset: Dataset) -> Split:
         )
     folds = make_folds(walks, {walk: turn % _WALKS_EACH for turn, walk in enumerate(walks)})
     return Split(replace(dataset, walks=walks), folds, [note])
+
+
+def _file_hash(walk: Walk) -> str:
+    """Of the frames as published, before any other body was split from them."""
+    recording = walk.sample.recording
+    return (recording and recording.origin) or walk.sample.content_hash
 
 
 def _not_kgbd(cause: str) -> StatureError:

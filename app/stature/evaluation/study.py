@@ -68,5 +68,6 @@ def run_study(
                 untested[outcome.label] = str(error)
     fitted = [*identifiers, verifier] if strictness else identifiers
     withheld = dict.fromkeys(each.withheld(split.dataset.hashes) for each in fitted)
-    notes = [split.summary, *split.notes, *filter(None, withheld)]
+    adaptations = dict.fromkeys(each.adaptation(split.dataset.skeleton) for each in identifiers)
+    notes = [split.summary, *split.notes, *filter(None, [*withheld, *adaptations])]
     return Study(subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested)

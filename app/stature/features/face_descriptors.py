@@ -85,5 +85,5 @@ def _extract(recording: Recording) -> Arrays:
     return {"descriptors": np.array([describe_face(face.crop) for face in faces], np.float32)}
 
 
-PROBE_FACES = Extractor("probe faces", 1, _extract)
+PROBE_FACES = Extractor("probe faces", 1, _extract, is_raw=True)
 """Shape (faces, framings, length). No identifier lists it, so a gallery never stores it."""

@@ -10,6 +10,7 @@ from stature.features.gait_cycles import GaitCycles
 from stature.features.sample import Extractor
 from stature.skeleton import Joint, Recording, Side
 from stature.skeleton.joints import both_sides, sided
+from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 _UPPER_POLYGON = (
     Joint.SHOULDER_CENTER,
@@ -122,8 +123,9 @@ def _extract(recording: Recording) -> Arrays:
 
 GAIT_FEATURES = Extractor(
     "gait",
-    1,
+    2,
     _extract,
+    ESSENTIAL_JOINTS,
     (
         *(Joint.HEAD, Joint.SHOULDER_CENTER, Joint.HIP_CENTER),
         *both_sides(*_LIMBS["arm"], *_LIMBS["leg"], "foot"),

@@ -22,6 +22,8 @@ _LEAST_SWING = 0.08
 """How far the ankles must close between two peaks, as a share of the leg's length."""
 _STEPPING_APART = 0.5
 """How far the ankles part in a step and not in standing, as a share of the leg's length."""
+_STEPPING_SWING = 0.35
+"""How much that distance changes in a step, likewise."""
 _LEAST_UPRIGHTNESS = 0.75
 """How far the hips must be above the ankles, as a share of the leg's length."""
 
@@ -97,13 +99,7 @@ def _peaks(values: Floats, reach: int) -> Integers:
 
 def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
     """Whether the stretch from each peak to the next is a step, shape (peaks - 1,)."""
-    leg = rise = np.zeros(len(recording))
-    for side in Side:
-        hip, knee, ankle = sided(side, "hip", "knee", "ankle")
-        leg = leg + (recording.distance(hip, knee) + recording.distance(knee, ankle)) / 2
-        rise = rise + (recording[hip][:, 1] - recording[ankle][:, 1]) / 2
-    leg_length = np.median(leg)
-
+    leg_length, rise = _legs(recording)
     seconds = np.diff(recording.times[peaks])
     gap = np.maximum.reduceat(np.diff(recording.times), peaks)[:-1]
     lower_peak = np.minimum(distance[peaks[:-1]], distance[peaks[1:]])
@@ -118,6 +114,28 @@ def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
     if steps.any():
         steps &= seconds < _MISSED_PEAK_RATIO * np.median(seconds[steps])
     return steps
+
+
+def _legs(recording: Recording) -> tuple[float, Floats]:
+    """A leg's length, and how far the hips are above the ankles in each frame."""
+    leg = rise = np.zeros(len(recording))
+    for side in Side:
+        hip, knee, ankle = sided(side, "hip", "knee", "ankle")
+        leg = leg + (recording.distance(hip, knee) + recording.distance(knee, ankle)) / 2
+        rise = rise + (recording[hip][:, 1] - recording[ankle][:, 1]) / 2
+    return float(np.median(leg)), rise
+
+
+def is_upright(recording: Recording) -> bool:
+    """Whether the body mostly stands or walks, rather than sits or crouches."""
+    leg_length, rise = _legs(recording)
+    return bool(np.median(rise) > _LEAST_UPRIGHTNESS * leg_length)
+
+
+def is_stepping(recording: Recording) -> bool:
+    """Whether the ankles part and close as in a step, which takes about a second to tell."""
+    apart = recording.distance(Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT)
+    return bool(np.ptp(apart) > _STEPPING_SWING * _legs(recording)[0])
 
 
 def walking_starts_at(recording: Recording) -> float:

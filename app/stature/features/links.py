@@ -6,6 +6,7 @@ from stature.arrays import Arrays, Floats, Mask
 from stature.features.sample import Extractor
 from stature.skeleton import Bone, Joint, Recording, Side, Tracking
 from stature.skeleton.joints import sided
+from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 LINK_PARTS = ("shoulder", "upper arm", "forearm", "flank", "thigh", "shank")
 """The six links that each side has."""
@@ -54,4 +55,4 @@ def _extract(recording: Recording) -> Arrays:
     return {"mean": lengths.mean(axis=0), "variance": lengths.var(axis=0)}
 
 
-LINK_STATISTICS = Extractor("links", 1, _extract, LINK_JOINTS)
+LINK_STATISTICS = Extractor("links", 2, _extract, ESSENTIAL_JOINTS, LINK_JOINTS)

@@ -1,6 +1,5 @@
 """The 25 body measures of Kwon and Lee (2020), in their order."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from stature.arrays import Arrays, Floats
 from stature.features.sample import Extractor
 from stature.skeleton import KINECT_V1, Bone, Joint, Recording, Side
+from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 LIMB_PARTS = ("shoulder", "upper arm", "forearm", "hand", "hip", "thigh", "shank", "foot")
 """The eight limbs that each side has."""
@@ -82,6 +82,6 @@ def _extract(recording: Recording) -> Arrays:
     return {"values": measure_body(recording)}
 
 
-AVAILABLE_MEASURES = Extractor("measures", 1, _extract)
-BODY_MEASURES = replace(AVAILABLE_MEASURES, joints=KINECT_V1.joints)
-"""The same feature, for methods that cannot do without any of the 25."""
+AVAILABLE_MEASURES = Extractor("measures", 2, _extract)
+BODY_MEASURES = Extractor("full measures", 1, _extract, ESSENTIAL_JOINTS, KINECT_V1.joints)
+"""The same with no NaN, for methods that need a value for each of the 25."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from stature.arrays import Arrays
+from stature.features.stand_ins import with_stand_ins
 from stature.skeleton import Joint, Recording, Skeleton
+from stature.skeleton.faults import Faults
 
 
 @dataclass(frozen=True)
@@ -16,12 +19,16 @@ class Extractor:
         version: Raise it whenever `compute` changes, so that galleries recompute what they store.
         compute: Returns empty arrays, not an error, for a recording that has too little to give.
         joints: The joints without which it cannot be computed.
+        expects: Further joints that it reads. Stand-ins take the place of any that are missing.
+        is_raw: It takes the recording as it came. Others get it without the tracker's faults.
     """
 
     name: str
     version: int
     compute: Callable[[Recording], Arrays]
     joints: tuple[Joint, ...] = ()
+    expects: tuple[Joint, ...] = ()
+    is_raw: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +52,16 @@ class Sample:
     def __getitem__(self, extractor: Extractor) -> Arrays:
         if extractor.name not in self.features and self.recording is not None:
             self.recording.require(extractor.joints)
-            self.features[extractor.name] = extractor.compute(self.recording)
+            recording = self.recording if extractor.is_raw else self.faults.mended
+            if self.skeleton.missing(extractor.expects):
+                recording = with_stand_ins(recording)
+            self.features[extractor.name] = extractor.compute(recording)
         return self.features[extractor.name]
+
+    @cached_property
+    def faults(self) -> Faults:
+        assert self.recording is not None
+        return Faults.of(self.recording)
 
     def reduced_to(self, extractors: Iterable[Extractor]) -> Self:
         """Only these features and no recording: small enough to keep or to send to a process."""

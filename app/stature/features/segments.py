@@ -19,4 +19,4 @@ def _extract(recording: Recording) -> Arrays:
     return {"values": np.stack([part.mean(axis=0) for part in parts])}
 
 
-SEGMENT_MEASURES = Extractor("segments", 1, _extract, BODY_MEASURES.joints)
+SEGMENT_MEASURES = Extractor("segments", 2, _extract, BODY_MEASURES.joints, BODY_MEASURES.expects)

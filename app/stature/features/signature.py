@@ -17,7 +17,7 @@ WINDOW_SECONDS = 1.0
 """About one stride."""
 BLOCKS = 16
 
-_REVISION = 3
+_REVISION = 4
 _FEWEST_WINDOW_FRAMES = 8
 """Fewer would understate the spread, so slow sources get longer windows."""
 _MOST_WINDOWS = 64

@@ -77,5 +77,5 @@ def unwrapped(seconds: Floats) -> Floats:
         for dial in _DIALS:
             wraps = jumps & (seconds[known[:-1]] <= dial) & (np.abs(steps + dial - 0.25) < 0.25)
             mended[wraps] = steps[wraps] + dial
-        seconds[known] = np.concatenate([[0], np.cumsum(mended)])
+        seconds[known[1:]] = seconds[known[0]] + np.cumsum(mended)
     return seconds

@@ -1,4 +1,4 @@
-"""From a capture to one clean recording per body."""
+"""From a capture to one clean recording per tracker id."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stature.arrays import Floats
+from stature.arrays import Floats, Integers
 from stature.errors import InsufficientDataError, StatureError
 from stature.formats import anatomy, clock, limits
 from stature.formats.capture import CUT_OFF, NO_BODY, Capture, Rows, cut_short
@@ -31,9 +31,9 @@ def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[
         dropped[NO_BODY] += int(np.count_nonzero(capture.bodies.codes < 0))
 
     recordings, faults = [], []
-    for body_id, rows in tracks.items():
+    for (body_id, rows), first_frame in zip(tracks.items(), _first_frames(tracks), strict=True):
         try:
-            recording = _record(capture, rows, conventions, body_id)
+            recording = _record(capture, rows, conventions, body_id, first_frame)
         except InsufficientDataError as fault:
             faults.append(fault)
         else:
@@ -56,7 +56,8 @@ def _tracks(capture: Capture) -> dict[str, Rows]:
         return {"1": slice(None)}
     ids, codes = capture.bodies.ids, capture.bodies.codes
     limits.check_count(len(ids), limits.MAX_BODIES, "bodies")
-    return {body_id: np.flatnonzero(codes == code) for code, body_id in enumerate(ids)}
+    tracks = {body_id: np.flatnonzero(codes == code) for code, body_id in enumerate(ids)}
+    return {body_id: own for body_id, own in tracks.items() if len(own)}
 
 
 def _length(capture: Capture, rows: Rows, tracks: int) -> int:
@@ -74,7 +75,25 @@ def _trunk(capture: Capture, conventions: Conventions) -> Floats:
     return np.asarray(capture.positions[:, column] / abs(conventions.divisors[0]))
 
 
-def _record(capture: Capture, rows: Rows, conventions: Conventions, body_id: str) -> Recording:
+def _first_frames(tracks: dict[str, Rows]) -> list[int]:
+    """The frame in which each track appears, going by the rows of those that came before it."""
+    firsts: list[int] = []
+    earlier: list[Integers] = []
+    for rows in tracks.values():
+        own = np.zeros(1, int) if isinstance(rows, slice) else rows
+        # Another body that goes on afterward has its row of this very frame above.
+        frames = (
+            first + int(np.searchsorted(other, own[0])) - bool(other[-1] > own[0])
+            for first, other in zip(firsts, earlier, strict=True)
+        )
+        firsts.append(max(frames, default=0))
+        earlier.append(own)
+    return firsts
+
+
+def _record(
+    capture: Capture, rows: Rows, conventions: Conventions, body_id: str, first_frame: int
+) -> Recording:
     positions = capture.positions[rows]
     limits.check_count(len(positions), limits.MAX_FRAMES, "frames")
     joints = conventions.naming.joints
@@ -92,7 +111,7 @@ def _record(capture: Capture, rows: Rows, conventions: Conventions, body_id: str
             stamps = clock.refined(stamps)
         seconds = clock.unwrapped(stamps / conventions.per_second)
     else:
-        seconds = _frame_numbers(metres) / conventions.per_second
+        seconds = (first_frame + _frame_numbers(metres)) / conventions.per_second
     return clean_recording(
         conventions.naming.layout,
         metres,

@@ -1,6 +1,6 @@
 """What identifying one body gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -48,6 +48,8 @@ class Identification:
     settings: Mapping[str, Any] = field(default_factory=dict)
     link_weights: Floats | None = field(default=None, compare=False)
     """For a method that weighs the body's links, their weights in each frame: (frames, 14)."""
+    adaptation: str = field(default="", compare=False)
+    """How the method made do without joints that it expects, if it had to."""
 
     def weights_in(self, frame: int) -> dict[Bone, float]:
         if self.link_weights is None:
@@ -57,6 +59,11 @@ class Identification:
     @property
     def decision(self) -> Decision:
         return self.verdict.decision
+
+    @property
+    def strength(self) -> float:
+        """By how much the evidence clears the threshold."""
+        return self.verdict.margin or 0.0
 
     @property
     def is_confirmable(self) -> bool:
@@ -106,7 +113,22 @@ class Identification:
             for each in self.candidates
         )
         verdict = Verdict(Decision.UNKNOWN, "another body in view fits this person better")
-        return replace(self, verdict=verdict, person=None, claimed=None, candidates=candidates)
+        return replace(self, verdict=verdict, person=None, candidates=candidates)
+
+    def yielding_to(self, others: Iterable["Identification"]) -> "Identification":
+        """The answer beside those for other bodies in view, since nobody is in two places.
+
+        A person whom another body fits better has no chance here.
+        """
+        holders = {each.person: each.strength for each in others if each.person}
+        found = self
+        while (subject := found.person or (found.likeliest and found.likeliest.person)) in holders:
+            assert subject is not None
+            if found.person == subject and found.strength > holders[subject]:
+                break
+            found = found.without(subject)
+            del holders[subject]
+        return found
 
     def leading(self, most: int) -> list[Candidate]:
         """The method's first few, of whom the last gives way to a likelier or a claimed one."""

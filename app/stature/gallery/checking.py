@@ -1,30 +1,42 @@
 """What the gallery's own recordings say may be wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 
 from stature.features import Sample
 from stature.gallery.advice import advice
+from stature.gallery.cohorts import Cohort, form_cohorts, list_members
 from stature.gallery.enrolment import Enroller, Outcome, Status, Submission
 from stature.gallery.models import current_verifier
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import load_verifier
-from stature.gallery.recordings import Member, StoredRecording, enrolled_skeletons, list_recordings
-from stature.gallery.samples import load_samples, members_by_skeleton, training_set
+from stature.gallery.recordings import Member, StoredRecording, list_recordings, read_recording
+from stature.gallery.samples import enrolled_ids, load_samples, training_set
 from stature.gallery.store import Gallery
 from stature.identifiers import VerifierModel
 from stature.identifiers.audit import Doubt, doubt_about, find_look_alikes, find_misfits
-from stature.progress import Progress, silent
+from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording, Skeleton
+from stature.skeleton.guesses import seen_skeleton
+from stature.tracking.diagnosis import describe_faults
 
 _NOBODY = 0
 """An id that no person has."""
 
 
+class Concern(StrEnum):
+    MISFILED = auto()
+    ALIKE = auto()
+    TRACKING = auto()
+    JOINTS = auto()
+
+
 @dataclass(frozen=True)
 class Finding:
-    """A recording that looks misfiled, or without one, two people who look like one."""
+    """Something to look at. Two people who look like one have no `recording`."""
 
+    concern: Concern
     person: Person
     other: Person | None
     recording: StoredRecording | None
@@ -32,34 +44,41 @@ class Finding:
 
 
 def check_gallery(gallery: Gallery, progress: Progress = silent) -> list[Finding]:
-    """Recordings that look misfiled, the most suspect first; then people who look alike."""
-    misfiled, alike = [], []
-    recordings = {each.id: each for each in list_recordings(gallery)}
-    for skeleton, members in _enrolled(gallery).items():
-        doubts = _misfits(gallery, skeleton, members, progress)
-        pairs = find_look_alikes(current_verifier(gallery, skeleton, progress))
-        people = _people(gallery)
-        misfiled += [
-            Finding(
-                people[member.person_id],
-                people.get(doubt.other or _NOBODY),
-                recordings[member.recording_id],
-                _explain(doubt, people),
-            )
-            for member, doubt in doubts
-            if member.recording_id in recordings and member.person_id in people
-        ]
-        alike += [
-            Finding(
-                people[pair.first],
-                people[pair.second],
-                None,
-                f"may be the same person as {people[pair.second].label}",
-            )
-            for pair in pairs
-            if people.keys() >= {pair.first, pair.second}
-        ]
-    return misfiled + alike
+    """Misfiled recordings, the most suspect first; look-alikes; then faults of the tracker."""
+    doubts, pairs, narrow = [], [], []
+    cohorts = _cohorts(gallery)
+    for cohort in cohorts:
+        own_people = {member.person_id for member in cohort.own}
+        doubts += _misfits(gallery, cohort.skeleton, cohort.members, cohort.own, progress)
+        verifier = current_verifier(gallery, cohort.skeleton, progress)
+        pairs += [p for p in find_look_alikes(verifier) if own_people & {p.first, p.second}]
+        if len(cohort.own) < len(cohort.members) / 2:
+            reason = f"it has fewer joints than the others: {cohort.skeleton.title}"
+            narrow += [(member, reason) for member in cohort.own]
+    faults = list(_tracking_faults(gallery, [m for each in cohorts for m in each.own], progress))
+
+    # Anyone may have been erased meanwhile.
+    people, recordings = _people(gallery), {each.id: each for each in list_recordings(gallery)}
+
+    def about(
+        member: Member, concern: Concern, reason: str, other: int | None = None
+    ) -> list[Finding]:
+        if member.recording_id not in recordings or member.person_id not in people:
+            return []
+        person, recording = people[member.person_id], recordings[member.recording_id]
+        return [Finding(concern, person, people.get(other or _NOBODY), recording, reason)]
+
+    findings = []
+    for member, doubt in doubts:
+        findings += about(member, Concern.MISFILED, _explain(doubt, people), doubt.other)
+    for first, second in dict.fromkeys((people.get(p.first), people.get(p.second)) for p in pairs):
+        if first and second:
+            reason = f"may be the same person as {second.label}"
+            findings.append(Finding(Concern.ALIKE, first, second, None, reason))
+    for concern, listed in ((Concern.TRACKING, faults), (Concern.JOINTS, narrow)):
+        for member, reason in listed:
+            findings += about(member, concern, reason)
+    return findings
 
 
 def enrol_and_check(
@@ -82,9 +101,10 @@ def enrol_and_check(
         report(position, outcome)
         if outcome.status is Status.ENROLLED:
             new[outcome.recording_id] = position, outcome
-    for skeleton, members in _enrolled(gallery).items():
-        batch = [member for member in members if member.recording_id in new]
-        doubts = dict(_misfits(gallery, skeleton, batch, progress))
+    for cohort in _cohorts(gallery):
+        skeleton = cohort.skeleton
+        batch = [member for member in cohort.own if member.recording_id in new]
+        doubts = dict(_misfits(gallery, skeleton, batch, batch, progress))
         if verifier := before.get(skeleton):
             samples = load_samples(gallery, batch, skeleton, extractors, progress)
             for member, sample in zip(batch, samples, strict=True):
@@ -105,18 +125,30 @@ def warning_for(
 ) -> str | None:
     """What speaks against enrolling a recording under this person, or under someone new."""
     with gallery.reading() as session:
-        enrolled = enrolled_skeletons(session).get(recording.layout.name)
-    if enrolled is None:
+        cohorts = form_cohorts(list_members(session, recording.layout), seen_skeleton(recording))
+    if not cohorts:
         return None
-    shared = recording.skeleton & enrolled
+    shared = max(cohorts, key=lambda cohort: len(cohort.own)).skeleton
     verifier = current_verifier(gallery, shared, progress)
     doubt = doubt_about(Sample.of(recording, shared), person_id or _NOBODY, verifier)
     return _explain(doubt, _people(gallery)) if doubt else None
 
 
-def _enrolled(gallery: Gallery) -> dict[Skeleton, list[Member]]:
+def _cohorts(gallery: Gallery) -> list[Cohort]:
     with gallery.reading() as session:
-        return members_by_skeleton(session)
+        return form_cohorts(list_members(session))
+
+
+def _tracking_faults(
+    gallery: Gallery, members: Sequence[Member], progress: Progress
+) -> Iterator[tuple[Member, str]]:
+    with gallery.reading() as session:
+        present = enrolled_ids(session)
+        for member in counted(members, "Checking the tracking", progress):
+            if member.recording_id in present and (
+                faults := describe_faults(read_recording(session, member.recording_id))
+            ):
+                yield member, faults
 
 
 def _people(gallery: Gallery) -> dict[int, Person]:
@@ -125,20 +157,24 @@ def _people(gallery: Gallery) -> dict[int, Person]:
 
 
 def _verifiers(gallery: Gallery, progress: Progress) -> dict[Skeleton, VerifierModel]:
-    with gallery.reading() as session:
-        skeletons = enrolled_skeletons(session).values()
+    skeletons = [cohort.skeleton for cohort in _cohorts(gallery)]
     return {skeleton: current_verifier(gallery, skeleton, progress) for skeleton in skeletons}
 
 
 def _misfits(
-    gallery: Gallery, skeleton: Skeleton, members: Sequence[Member], progress: Progress
+    gallery: Gallery,
+    skeleton: Skeleton,
+    members: Sequence[Member],
+    suspects: Sequence[Member],
+    progress: Progress,
 ) -> list[tuple[Member, Doubt]]:
-    """Those of the recordings that do not fit with the others among them."""
+    """Those of the suspects that do not fit with the other members."""
     if not members:
         return []
-    verifier = load_verifier(gallery)
+    verifier, wanted = load_verifier(gallery), set(suspects)
     data = training_set(gallery, members, skeleton, verifier.extractors, progress)
-    return [(members[each.sample], each.doubt) for each in find_misfits(data, verifier, progress)]
+    found = ((members[each.sample], each.doubt) for each in find_misfits(data, verifier, progress))
+    return [(member, doubt) for member, doubt in found if member in wanted]
 
 
 def _explain(doubt: Doubt, people: Mapping[int, Person]) -> str:

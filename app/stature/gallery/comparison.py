@@ -1,15 +1,17 @@
 """Comparing methods on the gallery's own recordings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stature.errors import StatureError
 from stature.evaluation import Dataset, Key, Walk, split_by_recording
 from stature.evaluation.study import Study, run_study
+from stature.gallery.cohorts import Cohort, describe_left_out, form_cohorts, list_members
 from stature.gallery.models import NOBODY_ENROLLED
 from stature.gallery.people import people_by_id
 from stature.gallery.preferences import load_preferences, load_verifier
-from stature.gallery.recordings import enrolled_skeletons, load_recording
-from stature.gallery.samples import list_members, load_samples
+from stature.gallery.recordings import load_recording
+from stature.gallery.samples import load_samples
 from stature.gallery.store import Gallery
 from stature.identifiers import Identifier
 from stature.progress import Progress, silent
@@ -21,7 +23,14 @@ def compare_on_gallery(
 ) -> Study:
     """Cross-validate methods on one layout's recordings. Stored models are not touched."""
     verifier = load_verifier(gallery)
-    split = split_by_recording(_dataset(gallery, layout, [*identifiers, verifier], progress))
+    with gallery.reading() as session:
+        cohorts = form_cohorts(list_members(session, layout))
+    if not cohorts:
+        raise StatureError(NOBODY_ENROLLED)
+    cohort = max(cohorts, key=lambda each: len(each.own))
+    split = split_by_recording(_dataset(gallery, cohort, [*identifiers, verifier], progress))
+    if left_out := describe_left_out(gallery, cohort.left_out):
+        split = replace(split, notes=[*split.notes, left_out])
     strictness = load_preferences(gallery).strictness
     return run_study(
         f"the gallery {gallery.path.stem}",
@@ -34,14 +43,12 @@ def compare_on_gallery(
 
 
 def _dataset(
-    gallery: Gallery, layout: Layout, identifiers: Sequence[Identifier], progress: Progress
+    gallery: Gallery, cohort: Cohort, identifiers: Sequence[Identifier], progress: Progress
 ) -> Dataset:
-    """One layout's recordings by id, with the features that these methods need."""
+    """One cohort's recordings by id, with the features that these methods need."""
+    skeleton, members = cohort.skeleton, cohort.members
     with gallery.reading() as session:
-        skeleton = enrolled_skeletons(session).get(layout.name)
-        members, people = list_members(session, layout), people_by_id(session)
-    if skeleton is None:
-        raise StatureError(NOBODY_ENROLLED)
+        people = people_by_id(session)
     extractors = {
         extractor.name: extractor
         for identifier in identifiers

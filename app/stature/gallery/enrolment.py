@@ -12,13 +12,10 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from stature.errors import FileError, StatureError, cause_of
-from stature.features import Sample
-from stature.features.enrolling import measure_file, measure_recording
 from stature.features.face_descriptors import spread_evenly
 from stature.features.face_pictures import with_pictured_faces
-from stature.features.measures import AVAILABLE_MEASURES
+from stature.features.measures import AVAILABLE_MEASURES, BODY_MEASURES
 from stature.formats import AUTOMATIC, AmbiguousFileError, ReadOptions, RecordingFile
-from stature.formats.bodies import SeveralBodiesError
 from stature.formats.pictures import PictureIndex
 from stature.gallery.crops import store_crops
 from stature.gallery.names import tidy_name
@@ -31,14 +28,16 @@ from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
 from stature.skeleton.quality import describe_dropped
+from stature.tracking import SeveralBodiesError
+from stature.tracking.measuring import Measured, measure_file, measure_recording
 from stature.words import count_of
 from stature_db.tables import RecordingRow, Role
 
-_EVERYDAY_FEATURES = (AVAILABLE_MEASURES, *VERIFIER.extractors)
+_EVERYDAY_FEATURES = (AVAILABLE_MEASURES, BODY_MEASURES, *VERIFIER.extractors)
 """Computed at enrolment, so that the person is recognisable right away."""
 _FACES_PER_RECORDING = 10
 _SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
-    IS_ENROLLED, RecordingRow.content_hash == bindparam("content_hash")
+    IS_ENROLLED, RecordingRow.content_hash.in_([bindparam("content_hash"), bindparam("origin")])
 )
 
 
@@ -73,7 +72,7 @@ class Submission:
     enrollee: Enrollee = Enrollee()
     pattern: str | None = None
     options: ReadOptions = AUTOMATIC
-    body: str | None = None
+    bodies: Sequence[str] = ()
 
     def named_enrollee(self) -> Enrollee:
         if self.enrollee.name is not None:
@@ -88,6 +87,7 @@ class Outcome:
     Attributes:
         remark: The cause, unless it was enrolled.
         needs_choice: It was refused only for want of a choice of body or of reading options.
+        notes: What was chosen, mended or left out to enrol it.
         warning: Why it may be misfiled, once its batch has been checked.
         faces: How many faces were kept from it.
         skipped_pictures: Those beside it that gave no face, and why.
@@ -103,12 +103,14 @@ class Outcome:
     warning: str | None = None
     faces: int = 0
     skipped_pictures: Sequence[FileError] = ()
+    notes: Sequence[str] = ()
 
     @property
     def details(self) -> str:
         skipped = len(self.skipped_pictures)
         parts = [
             self.remark or describe_dropped(self.dropped),
+            *self.notes,
             f"{count_of(self.faces, 'face')} kept" if self.faces else "",
             f"{count_of(skipped, 'picture')} skipped" if skipped else "",
         ]
@@ -135,7 +137,7 @@ class Enroller:
         self, submissions: Sequence[Submission], progress: Progress = silent
     ) -> Iterator[Outcome]:
         """Enrol each file in turn. A bad one is refused, and the rest go on."""
-        requests = [(each.file, each.options, each.body) for each in submissions]
+        requests = [(each.file, each.options, each.bodies) for each in submissions]
         with closing(in_parallel(partial(measure_file, _EVERYDAY_FEATURES), requests)) as readings:
             for submission in counted(submissions, "Enrolling", progress):
                 yield self._store_or_refuse(submission, next(readings))
@@ -147,18 +149,19 @@ class Enroller:
                 person and person_row(session, person.id).keeps_faces
             )
 
-    def _store_or_refuse(
-        self, submission: Submission, reading: Callable[[], tuple[Sample, list[str]]]
-    ) -> Outcome:
+    def _store_or_refuse(self, submission: Submission, reading: Callable[[], Measured]) -> Outcome:
         file = submission.file
         try:
-            sample, body_ids = reading()
+            measured = reading()
             enrollee, skipped = submission.named_enrollee(), list[FileError]()
             pictures = self._pictures.beside(file)
-            if pictures and sample.recording and self._keeps_faces(enrollee):
-                pictured, skipped = with_pictured_faces(sample.recording, body_ids, pictures)
-                sample = replace(sample, recording=pictured)
-            return replace(self._store(sample, enrollee, str(file.path)), skipped_pictures=skipped)
+            if pictures and self._keeps_faces(enrollee):
+                pictured, skipped = with_pictured_faces(
+                    measured.recording, measured.company, pictures
+                )
+                measured = replace(measured, recording=pictured)
+            outcome = self._store(measured, enrollee, str(file.path))
+            return replace(outcome, skipped_pictures=skipped)
         except GalleryError:
             raise
         except StatureError as error:
@@ -167,28 +170,32 @@ class Enroller:
                 str(file.path), Status.REFUSED, remark=cause_of(error), needs_choice=open_question
             )
 
-    def _store(self, sample: Sample, enrollee: Enrollee, source: str) -> Outcome:
-        assert sample.recording is not None
+    def _store(self, measured: Measured, enrollee: Enrollee, source: str) -> Outcome:
+        recording, sample = measured.recording, measured.sample
         with self.gallery.writing() as session:
             person = _existing_person(
                 session, replace(enrollee, id=self._people.get(enrollee, enrollee.id))
             )
-            same = {"content_hash": sample.content_hash}
+            same = {"content_hash": sample.content_hash, "origin": recording.origin}
             if twin := session.connection().execute(_SAME_CONTENT, same).first():
                 if person is None or person.id != twin.person_id:
                     owner = person_with_id(session, twin.person_id)
                     raise StatureError(f"this recording is already enrolled as {owner.label}")
                 remark = f"already enrolled from {twin.source}"
-                faces = _apply_consent(session, person, enrollee, sample.recording, twin.id)
+                faces = _apply_consent(session, person, enrollee, recording, twin.id)
                 return Outcome(source, Status.DUPLICATE, person, remark, twin.id, faces=faces)
 
             person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
-            key = insert_recording(session, sample.recording, Role.ENROLLED, source, person.id)
+            key = insert_recording(
+                session, recording, Role.ENROLLED, source, person.id, usable=sample.skeleton
+            )
             store_features(session, key, sample, _EVERYDAY_FEATURES)
-            faces = _apply_consent(session, person, enrollee, sample.recording, key)
+            faces = _apply_consent(session, person, enrollee, recording, key)
         self._people[enrollee] = person.id
-        dropped = dict(sample.recording.dropped)
-        return Outcome(source, Status.ENROLLED, person, "", key, dropped, faces=faces)
+        dropped = dict(recording.dropped)
+        return Outcome(
+            source, Status.ENROLLED, person, "", key, dropped, faces=faces, notes=measured.notes
+        )
 
 
 def summarise(outcomes: Collection[Outcome]) -> str:

@@ -12,6 +12,7 @@ from stature.gallery.recordings import list_recordings, load_recording
 from stature.gallery.results import Result
 from stature.gallery.store import Gallery
 from stature.skeleton import Recording
+from stature.skeleton.faults import Faults
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def _best_match(gallery: Gallery, probe: Recording, person: Person) -> BestMatch
         for each in list_recordings(gallery, person.id)
         if each.skeleton.layout == probe.layout
     ]
-    own = measure_body(probe)
+    own = measure_body(Faults.of(probe).mended)
     differences = {
         stored: (own - measures)[: len(LIMBS)]
         for stored, measures in enrolled_measures(gallery, ids=comparable).items()

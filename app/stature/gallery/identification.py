@@ -1,12 +1,11 @@
 """Identifying the bodies in files, and logging what was decided."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from stature.errors import FileError, StatureError
 from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
-from stature.formats.bodies import choose_body
 from stature.formats.pictures import Picture, PictureIndex
 from stature.gallery.answers import Identification
 from stature.gallery.people import Person
@@ -15,6 +14,9 @@ from stature.gallery.results import log_result
 from stature.gallery.store import GalleryError
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
+from stature.skeleton.quality import describe_repairs
+from stature.tracking import Body, bodies_with_ids, follow_bodies, people_among
+from stature.words import list_some
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,14 @@ class Question:
     Attributes:
         claimed: Check that it is this person, rather than ask who it is.
         seconds: Use only so much of the start.
-        body: Only this body; otherwise each body in the file.
+        bodies: Only those with these ids; otherwise each person in the file.
         options: How to read each file.
         logged: Whether the answers go to the log of results.
     """
 
     claimed: Person | None = None
     seconds: float | None = None
-    body: str | None = None
+    bodies: Sequence[str] = ()
     options: Callable[[RecordingFile], ReadOptions] = lambda _: AUTOMATIC
     logged: bool = True
 
@@ -46,6 +48,15 @@ class Answer:
     result_id: int | None
     has_company: bool
     skipped_pictures: Sequence[FileError] = ()
+    ghosts: Sequence[str] = ()
+    """The ids of the file's bodies that were passed over as being no person."""
+
+    @property
+    def remarks(self) -> str:
+        """What was dropped, mended or done without on the way to the answer."""
+        ghosts = f"passed over as no person: body {list_some(self.ghosts)}" if self.ghosts else ""
+        parts = [describe_repairs(self.recording), ghosts, self.identification.adaptation]
+        return "; ".join(filter(None, parts))
 
 
 def identify_files(
@@ -75,12 +86,33 @@ def _identify_file(
     question: Question,
     progress: Progress,
 ) -> Iterator[Answer]:
-    bodies = file.read(question.options(file))
-    for body in bodies if question.body is None else [choose_body(bodies, question.body)]:
-        whole, skipped = with_pictured_faces(body, [each.body_id for each in bodies], pictures)
-        recording = whole if question.seconds is None else whole.clip(0, question.seconds)
-        identification = recogniser.identify(recording, question.claimed, progress)
-        result_id = None
+    bodies = follow_bodies(file.read(question.options(file)))
+    people = people_among(bodies)
+    wanted = bodies_with_ids(bodies, question.bodies) or people
+    probes, skipped = dict[Body, Recording](), dict[Body, list[FileError]]()
+    for body in dict.fromkeys([*people, *wanted]):
+        ids = [each.id for each in people]
+        whole, skipped[body] = with_pictured_faces(body.recording, ids, pictures)
+        probes[body] = whole if question.seconds is None else whole.clip(0, question.seconds)
+    alone = {
+        body: recogniser.identify(probe, question.claimed, progress)
+        for body, probe in probes.items()
+    }
+    found = _one_name_each(alone)
+    ghosts = [body.id for body in bodies if body not in probes]
+    for body in wanted:
+        source, result_id = str(file.path), None
         if question.logged:
-            result_id = log_result(recogniser.gallery, identification, recording, str(file.path))
-        yield Answer(str(file.path), recording, identification, result_id, len(bodies) > 1, skipped)
+            result_id = log_result(recogniser.gallery, found[body], probes[body], source)
+        yield Answer(
+            source, probes[body], found[body], result_id, len(probes) > 1, skipped[body], ghosts
+        )
+
+
+def _one_name_each(alone: Mapping[Body, Identification]) -> dict[Body, Identification]:
+    """Of bodies that are in view together and fit one person, the strongest keeps the name."""
+    settled: dict[Body, Identification] = {}
+    for body in sorted(alone, key=lambda body: (not alone[body].person, -alone[body].strength)):
+        beside = (found for other, found in settled.items() if other.is_seen_with(body))
+        settled[body] = alone[body].yielding_to(beside)
+    return settled

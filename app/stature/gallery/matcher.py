@@ -1,6 +1,6 @@
 """From a recording to an answer about people, with fitted models."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,13 +24,26 @@ CANDIDATES_KEPT = 10
 
 
 @dataclass(frozen=True)
-class Matcher:
-    """Fitted models for one skeleton. It never touches the gallery, so any thread may use it."""
+class CohortModels:
+    """A method's model and the verifier's for one cohort, and whom no fuller cohort holds."""
 
-    identifier: Identifier
     skeleton: Skeleton
     model: Model
     verifier: VerifierModel
+    own_people: Set[int]
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """Fitted models for one skeleton. It never touches the gallery, so any thread may use it.
+
+    Attributes:
+        cohorts: The one with the most joints first. Each of the others speaks only for its own
+            people, and only when no name has been given.
+    """
+
+    identifier: Identifier
+    cohorts: Sequence[CohortModels]
     strictness: Strictness
     people: Mapping[int, Person]
 
@@ -42,15 +55,45 @@ class Matcher:
         Raises:
             InsufficientDataError: If the recording holds too little.
         """
-        if claimed and claimed.id not in self.model.people:
-            raise StatureError(f"{claimed.label} has no {self.skeleton.layout.title} recordings")
+        cohorts = self._cohorts_of(claimed) if claimed else self.cohorts
+        if not cohorts:
+            assert claimed is not None
+            raise StatureError(f"{claimed.label} has no {recording.layout.title} recordings")
+        first, *others = cohorts
+        answer = self._answer(first, recording, claimed, budget)
+        for cohort in others:
+            if answer.person:
+                break
+            found = self._answer(cohort, recording, claimed, budget)
+            suggested = found.person or (found.near_miss and found.near_miss.person)
+            if suggested and suggested.id in cohort.own_people:
+                answer = found if found.person or not answer.near_miss else answer
+        return answer
+
+    def similarity(self, recording: Recording, person: Person) -> float:
+        """How well the body fits a known person, in deviations above a typical stranger."""
+        cohort = self._cohorts_of(person)[0]
+        evidence = cohort.verifier.weigh(Sample.of(recording, cohort.skeleton))
+        return float(evidence.similarities[cohort.verifier.index_of(person.id)])
+
+    def knows(self, person: Person) -> bool:
+        return self.people.get(person.id) == person and bool(self._cohorts_of(person))
+
+    def _cohorts_of(self, person: Person) -> list[CohortModels]:
+        return [cohort for cohort in self.cohorts if person.id in cohort.own_people]
+
+    def _answer(
+        self, cohort: CohortModels, recording: Recording, claimed: Person | None, budget: float
+    ) -> Identification:
+        # A cohort that holds few of the people gets little of the false-accept budget.
+        everyone = max(len(each.model.people) for each in self.cohorts)
         ruling = rank_then_decide(
-            Sample.of(recording, self.skeleton),
-            self.model,
-            self.verifier,
+            Sample.of(recording, cohort.skeleton),
+            cohort.model,
+            cohort.verifier,
             self.strictness,
             claimed=id_of(claimed),
-            budget=budget,
+            budget=budget * min(2 * len(cohort.model.people) / everyone, 1),
         )
         figures = ruling.scores.evidence.items()
         return Identification(
@@ -61,11 +104,9 @@ class Matcher:
             claimed,
             {name: np.asarray(value).item() for name, value in figures if not np.ndim(value)},
             vars(self.identifier) | {"strictness": self.strictness},
-            self.model.frame_weights(recording),
+            cohort.model.frame_weights(recording),
+            self.identifier.adaptation(cohort.skeleton),
         )
-
-    def knows(self, person: Person) -> bool:
-        return self.people.get(person.id) == person and person.id in self.model.people
 
     def _candidates(self, ruling: Ruling) -> tuple[Candidate, ...]:
         """The method's first ten, and whoever else the verdict turns on."""

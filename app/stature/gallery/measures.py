@@ -8,8 +8,9 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import StatureError
 from stature.features.measures import AVAILABLE_MEASURES
+from stature.gallery.cohorts import list_members
 from stature.gallery.recordings import StoredRecording, list_recordings
-from stature.gallery.samples import list_members, load_samples
+from stature.gallery.samples import load_samples
 from stature.gallery.store import Gallery
 from stature.progress import Progress, silent
 

@@ -14,10 +14,11 @@ from sqlalchemy import ColumnElement, and_, delete, insert, select
 from sqlalchemy.orm import Session
 
 from stature.errors import InsufficientDataError, StatureError
+from stature.gallery.cohorts import describe_left_out, form_cohorts, list_members, members_with
 from stature.gallery.crops import FaceKey, list_face_keys, read_crops
 from stature.gallery.preferences import Recipe, read_recipe, read_verifier, write_recipe
 from stature.gallery.recordings import Member, encode_joints
-from stature.gallery.samples import enrolled_ids, list_members, members_by_skeleton, training_set
+from stature.gallery.samples import enrolled_ids, training_set
 from stature.gallery.store import Gallery
 from stature.identifiers import TRAINABLE, VERIFIER, Model, VerifierModel
 from stature.named_arrays import from_arrays, to_arrays
@@ -48,16 +49,25 @@ class Training:
 
 @dataclass(frozen=True)
 class ModelStatus:
-    """One method's standing for one of the gallery's layouts."""
+    """One method's standing for one of the gallery's cohorts.
+
+    Attributes:
+        notes: The joints that it makes do without, and the recordings that it leaves out.
+    """
 
     recipe: Recipe
     skeleton: Skeleton
     state: State
     obstacle: str = ""
     training: Training | None = None
+    notes: Sequence[str] = ()
 
     @property
     def summary(self) -> str:
+        return "; ".join([self._standing, *self.notes])
+
+    @property
+    def _standing(self) -> str:
         if self.training is None:
             return self.obstacle or "it will be fitted when first used"
         fitted = (
@@ -81,6 +91,7 @@ class _Plan:
     skeleton: Skeleton
     members: Sequence[Member]
     faces: Sequence[FaceKey]
+    notes: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -125,10 +136,10 @@ class _Plan:
             return ModelStatus(self.recipe, self.skeleton, State.UNAVAILABLE, str(error))
         row = session.scalar(select(ModelRow).where(self.key))
         if row is None:
-            return ModelStatus(self.recipe, self.skeleton, State.UNTRAINED)
+            return ModelStatus(self.recipe, self.skeleton, State.UNTRAINED, notes=self.notes)
         state = State.READY if row.fingerprint == self.fingerprint else State.OUT_OF_DATE
         training = Training(row.people, row.recordings, row.training_seconds, row.created_at)
-        return ModelStatus(self.recipe, self.skeleton, state, training=training)
+        return ModelStatus(self.recipe, self.skeleton, state, training=training, notes=self.notes)
 
 
 def overall_state(statuses: Iterable[ModelStatus]) -> State:
@@ -141,25 +152,25 @@ def overall_state(statuses: Iterable[ModelStatus]) -> State:
 def model_statuses(
     gallery: Gallery, methods: Iterable[str] = TRAINABLE
 ) -> dict[str, list[ModelStatus]]:
-    """For each method, its standing for each layout that has enrolled recordings."""
+    """For each method, its standing for each cohort of enrolled recordings."""
     with gallery.reading() as session:
-        layouts = members_by_skeleton(session).items()
+        members = list_members(session)
         return {
             method: [
-                _Plan.of(session, read_recipe(session, method), *each).status(session)
-                for each in layouts
+                plan.status(session)
+                for plan in _plans(gallery, session, read_recipe(session, method), members)
             ]
             for method in methods
         }
 
 
 def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list[ModelStatus]:
-    """Fit a method afresh for each layout that it can run on, and remember the recipe.
+    """Fit a method afresh for each cohort that it can run on, and remember the recipe.
 
     A run that is cancelled or fails leaves the previous model in place.
     """
     with gallery.reading() as session:
-        plans = [_Plan.of(session, recipe, *each) for each in members_by_skeleton(session).items()]
+        plans = _plans(gallery, session, recipe, list_members(session))
         obstacles = [plan.status(session).obstacle for plan in plans]
     if all(obstacles):
         raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
@@ -176,7 +187,7 @@ def current_model(
 ) -> Model:
     """The stored model for these joints, fitted first if it is missing or out of date."""
     with gallery.reading() as session:
-        members = list_members(session, skeleton.layout)
+        members = members_with(list_members(session, skeleton.layout), skeleton)
         plan = _Plan.of(session, read_recipe(session, method), skeleton, members)
         plan.check()
         is_current = ModelRow.fingerprint == plan.fingerprint
@@ -192,6 +203,18 @@ def current_verifier(
     model = current_model(gallery, VERIFIER.name, skeleton, progress)
     assert isinstance(model, VerifierModel)
     return model
+
+
+def _plans(
+    gallery: Gallery, session: Session, recipe: Recipe, members: Sequence[Member]
+) -> list[_Plan]:
+    plans = []
+    for cohort in form_cohorts(members, fewest_people=recipe.identifier.fewest_people):
+        plan = _Plan.of(session, recipe, cohort.skeleton, cohort.members)
+        adaptation = recipe.identifier.adaptation(cohort.skeleton)
+        notes = [adaptation, describe_left_out(gallery, cohort.left_out)]
+        plans.append(replace(plan, notes=[note for note in notes if note]))
+    return plans
 
 
 @cache

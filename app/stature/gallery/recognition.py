@@ -6,17 +6,17 @@ import numpy as np
 
 from stature.errors import InsufficientDataError, StatureError
 from stature.gallery.answers import Identification
+from stature.gallery.cohorts import Cohort, form_cohorts, list_members
 from stature.gallery.crops import list_face_keys
-from stature.gallery.matcher import Matcher
+from stature.gallery.matcher import CohortModels, Matcher
 from stature.gallery.models import NOBODY_ENROLLED, current_model, current_verifier
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import load_preferences, load_recipe, load_verifier
-from stature.gallery.recordings import enrolled_skeletons
-from stature.gallery.samples import list_members
 from stature.gallery.store import Gallery
 from stature.identifiers import Decision, Model, Strictness, Verdict, make_identifier
 from stature.progress import Progress, silent
 from stature.skeleton import Recording, Skeleton
+from stature.skeleton.guesses import seen_skeleton
 from stature.skeleton.quality import check_identifiable
 
 
@@ -32,7 +32,7 @@ class Recogniser:
         self.identifier = load_recipe(gallery, name).identifier
         self.strictness = strictness or preferences.strictness
         with gallery.reading() as session:
-            self._enrolled = enrolled_skeletons(session)
+            self._enrolled = [cohort.skeleton for cohort in form_cohorts(list_members(session))]
             self.uses_faces = self.identifier.uses_faces and bool(list_face_keys(session))
         if not self._enrolled:
             raise StatureError(NOBODY_ENROLLED)
@@ -48,7 +48,7 @@ class Recogniser:
         """
         try:
             check_identifiable(recording)
-            return self.matcher(recording.skeleton, progress).identify(recording, claimed)
+            return self.matcher(seen_skeleton(recording), progress).identify(recording, claimed)
         except InsufficientDataError as error:
             verdict = Verdict(Decision.INSUFFICIENT, str(error))
             return Identification(self.identifier.name, verdict, claimed=claimed)
@@ -56,44 +56,49 @@ class Recogniser:
     def matcher(self, skeleton: Skeleton, progress: Progress = silent) -> Matcher:
         """Models on the joints that the probe and the gallery share, fitted if need be."""
         if skeleton not in self._matchers:
-            shared = skeleton & self._comparable(skeleton)
-            self._matchers[skeleton] = self._load(shared, progress)
+            self._matchers[skeleton] = self._load(skeleton, progress)
         return self._matchers[skeleton]
 
     def prepare(self, progress: Progress = silent) -> None:
         """Fit now what the gallery's own skeletons will need, where the method can run."""
-        for skeleton in self._enrolled.values():
+        for skeleton in self._enrolled:
             with suppress(StatureError):
                 self.matcher(skeleton, progress)
 
     def _load(self, skeleton: Skeleton, progress: Progress) -> Matcher:
         """Another program may enrol or erase between any two reads, so read until all agree."""
         while True:
-            verifier = current_verifier(self.gallery, skeleton, progress)
-            model: Model = verifier
-            if self.identifier != load_verifier(self.gallery).ranker:
-                model = current_model(self.gallery, self.identifier.name, skeleton, progress)
+            cohorts = [self._models(cohort, progress) for cohort in self._cohorts(skeleton)]
             with self.gallery.reading() as session:
                 people = people_by_id(session)
-            if np.array_equal(model.people, verifier.people) and people.keys() >= set(
-                model.people.tolist()
+            if all(
+                np.array_equal(each.model.people, each.verifier.people)
+                and people.keys() >= set(each.model.people.tolist()) >= each.own_people
+                for each in cohorts
             ):
-                return Matcher(self.identifier, skeleton, model, verifier, self.strictness, people)
+                return Matcher(self.identifier, cohorts, self.strictness, people)
 
-    def _comparable(self, skeleton: Skeleton) -> Skeleton:
-        """The gallery's joints in this layout, provided that the method can run on them."""
-        enrolled = self._enrolled.get(skeleton.layout.name)
-        if enrolled is None:
-            others = " and ".join(each.layout.title for each in self._enrolled.values())
+    def _models(self, cohort: Cohort, progress: Progress) -> CohortModels:
+        verifier = current_verifier(self.gallery, cohort.skeleton, progress)
+        model: Model = verifier
+        if self.identifier != load_verifier(self.gallery).ranker:
+            model = current_model(self.gallery, self.identifier.name, cohort.skeleton, progress)
+        return CohortModels(cohort.skeleton, model, verifier, {m.person_id for m in cohort.own})
+
+    def _cohorts(self, skeleton: Skeleton) -> list[Cohort]:
+        """Those that the probe can be compared with, provided that the method can run on them."""
+        with self.gallery.reading() as session:
+            members = list_members(session, skeleton.layout)
+        if not members:
+            others = " and ".join(dict.fromkeys(each.layout.title for each in self._enrolled))
             raise StatureError(
                 f"the skeleton is {skeleton.layout.title}, but the gallery holds only {others}. "
                 "Sensors place joints differently, so enrol people with this one first"
             )
-        with self.gallery.reading() as session:
-            people = {member.person_id for member in list_members(session, skeleton.layout)}
+        cohorts = form_cohorts(members, skeleton, self.identifier.fewest_people)
         try:
-            self.identifier.check(enrolled, len(people))
+            self.identifier.check(members[0].skeleton, cohorts[0].people)
         except InsufficientDataError as error:
             # The gallery falls short here, not the probe.
             raise StatureError(str(error)) from error
-        return enrolled
+        return cohorts

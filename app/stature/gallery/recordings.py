@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from stature.arrays import Arrays
@@ -25,11 +25,12 @@ _INSERT_FACTS, _INSERT_MOTION = insert(RecordingRow), insert(MotionRow)
 
 
 class Member(NamedTuple):
-    """An enrolled recording, and whose it is."""
+    """An enrolled recording, whose it is, and the joints of it that can be used."""
 
     recording_id: int
     person_id: int
     content_hash: str
+    skeleton: Skeleton
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class StoredRecording:
 
     @property
     def member(self) -> Member:
-        return Member(self.id, self.person_id, self.content_hash)
+        return Member(self.id, self.person_id, self.content_hash, self.skeleton)
 
 
 def short_source(source: str, parts: int = 1) -> str:
@@ -71,13 +72,17 @@ def insert_recording(
     source: str,
     person_id: int | None = None,
     expires_at: datetime | None = None,
+    *,
+    usable: Skeleton | None = None,
 ) -> int:
+    """Store the recording as it is. The row lists its `usable` joints, which are all by default."""
+    usable = usable or recording.skeleton
     facts = {
         "role": role.value,
         "person_id": person_id,
         "content_hash": recording.content_hash,
         "layout": recording.layout.name,
-        "joints": encode_joints(recording.skeleton),
+        "joints": encode_joints(usable),
         "body_id": storable(recording.body_id),
         "source": storable(source),
         "frames": len(recording),
@@ -89,6 +94,10 @@ def insert_recording(
     arrays: Arrays = {"times": recording.times, "positions": recording.positions}
     if recording.confidence is not None:
         arrays["confidence"] = recording.confidence
+    if recording.cuts:
+        arrays["cuts"] = np.array(recording.cuts)
+    if usable != recording.skeleton:
+        arrays["joints"] = np.array(encode_joints(recording.skeleton), np.bytes_)
     connection.execute(_INSERT_MOTION, {"recording_id": recording_id, "arrays": arrays})
     return recording_id
 
@@ -103,12 +112,14 @@ def recording_row(session: Session, recording_id: int) -> RecordingRow:
 def read_recording(session: Session, recording_id: int) -> Recording:
     row = recording_row(session, recording_id)
     arrays = session.get_one(MotionRow, recording_id).arrays
+    joints = arrays["joints"].item().decode() if "joints" in arrays else row.joints
     return Recording(
-        decode_skeleton(row.layout, row.joints),
+        decode_skeleton(row.layout, joints),
         np.asarray(arrays["times"]),
         np.asarray(arrays["positions"]),
         arrays.get("confidence"),
         row.body_id,
+        cuts=tuple(arrays["cuts"].tolist()) if "cuts" in arrays else (),
     )
 
 
@@ -146,14 +157,3 @@ def move_recording(gallery: Gallery, recording_id: int, person_id: int) -> None:
             session.execute(update(FaceRow).where(its_faces).values(person_id=person.id))
         else:
             delete_crops(session, its_faces)
-
-
-def enrolled_skeletons(session: Session) -> dict[str, Skeleton]:
-    """By layout's name, the joints that its recordings share; the commonest layout first."""
-    query = select(RecordingRow.layout, RecordingRow.joints).where(IS_ENROLLED)
-    query = query.group_by(RecordingRow.layout, RecordingRow.joints).order_by(func.count().desc())
-    shared: dict[str, Skeleton] = {}
-    for layout, joints in session.execute(query):
-        skeleton = decode_skeleton(layout, joints)
-        shared[layout] = skeleton & shared.get(layout, skeleton)
-    return shared

@@ -12,33 +12,17 @@ from stature.gallery.recordings import (
     IS_ENROLLED,
     Member,
     encode_joints,
-    enrolled_skeletons,
     read_recording,
 )
 from stature.gallery.store import Gallery
 from stature.identifiers import TrainingSet
 from stature.progress import Progress, counted, silent
-from stature.skeleton import Layout, Skeleton
+from stature.skeleton import Skeleton
 from stature_db.tables import FeatureRow, RecordingRow
 
 _FEW_RECORDINGS = 2000
 """Up to this many are looked up by id; for more, reading the whole table is quicker."""
 _UPSERT_FEATURES = insert(FeatureRow).prefix_with("OR REPLACE")
-
-
-def list_members(session: Session, layout: Layout) -> list[Member]:
-    query = (
-        select(RecordingRow.id, RecordingRow.person_id, RecordingRow.content_hash)
-        .where(IS_ENROLLED, RecordingRow.layout == layout.name)
-        .order_by(RecordingRow.id)
-    )
-    return [Member._make(row) for row in session.connection().execute(query)]
-
-
-def members_by_skeleton(session: Session) -> dict[Skeleton, list[Member]]:
-    """Each layout's recordings, by the joints that they share."""
-    skeletons = enrolled_skeletons(session).values()
-    return {skeleton: list_members(session, skeleton.layout) for skeleton in skeletons}
 
 
 def enrolled_ids(session: Session) -> set[int]:

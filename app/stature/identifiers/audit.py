@@ -14,6 +14,8 @@ from stature.progress import Progress, counted, silent
 
 _FOLDS = 4
 _FITS_AT_ONCE = 2
+_LEAST_LEAD, _LEAD_PER_LOG_PERSON = 0.6, 0.17
+_UNMISTAKABLE_DEVIATIONS = 4.0
 _DISAGREEING_DEVIATIONS = 1.0
 """A walk disagrees with a person's others if about one stranger in six would fit them better."""
 
@@ -49,11 +51,11 @@ class Misfit:
 
 @dataclass(frozen=True)
 class LookAlikes:
-    """Two people who may be one, and the log ratio of one's walks against the other."""
+    """Two people who may be one, and their similarity in deviations above two strangers'."""
 
     first: int
     second: int
-    log_ratio: float
+    similarity: float
 
 
 def doubt_about(sample: Sample, person: int, model: VerifierModel) -> Doubt | None:
@@ -84,10 +86,31 @@ def find_misfits(
 
 
 def find_look_alikes(model: VerifierModel) -> list[LookAlikes]:
-    """The pairs of whom one would be given the other's name. The most alike come first."""
-    least = Strictness.STANDARD.least_log_ratio(len(model.people))
-    found = [LookAlikes(*pair) for pair in model.near_pairs()]
-    return sorted((pair for pair in found if pair.log_ratio >= least), key=lambda p: -p.log_ratio)
+    """The pairs who look like one person enrolled twice. The most alike come first.
+
+    A model fitted on both learns what tells them apart, so their similarity alone is modest. What
+    gives them away is that each is the other's nearest, by a clear margin over the next.
+    """
+    people = len(model.people)
+    if people < 2:
+        return []
+    similarities = model.similarities_between()
+    np.fill_diagonal(similarities, -np.inf)
+    nearest = similarities.argmax(axis=1)
+    runners_up = np.maximum(np.partition(similarities, -2, axis=1)[:, -2], 0)
+    leads = similarities[np.arange(people), nearest] - (runners_up + runners_up[nearest]) / 2
+    is_paired = (nearest[nearest] == np.arange(people)) & (
+        leads >= _LEAST_LEAD + _LEAD_PER_LOG_PERSON * np.log(people)
+    )
+    alike = similarities >= _UNMISTAKABLE_DEVIATIONS + _LEAD_PER_LOG_PERSON * np.log(people)
+    alike[is_paired, nearest[is_paired]] = True
+    found = [
+        LookAlikes(
+            int(model.people[first]), int(model.people[second]), float(similarities[first, second])
+        )
+        for first, second in np.argwhere(np.triu(alike, 1))
+    ]
+    return sorted(found, key=lambda pair: -pair.similarity)
 
 
 def _misfits_among(data: TrainingSet, held_out: list[int], verifier: Verifier) -> list[Misfit]:

@@ -1,6 +1,6 @@
 """Rank, then decide. Files, live sessions, evaluations and benchmarks all come through here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from stature.identifiers.decision import (
 )
 from stature.identifiers.protocol import Evidence, Model, Scores
 from stature.identifiers.verifier import VerifierModel
+from stature.skeleton.guesses import HIDDEN_LEGS, has_hidden_legs
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,10 @@ def rank_then_decide(
         scores, evidence = verifier.examine(sample)
     else:
         scores, evidence = model.score(sample), verifier.weigh(sample)
+    if sample.recording and has_hidden_legs(sample.recording):
+        # A guess speaks for nobody, though a face still may.
+        log_ratios = np.minimum(evidence.log_ratios, 0)
+        evidence = replace(evidence, log_ratios=log_ratios, obstacle=HIDDEN_LEGS)
     evidence = model.reweigh(sample, evidence)
     subject = scores.best if claimed is None else claimed
     log_odds = odds_against_stranger(evidence.log_ratios, budget)

@@ -1,9 +1,9 @@
 """What a verifier offers: evidence that can be compared with a stranger's, for every method."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from stature.arrays import Floats
 from stature.features import Sample
 from stature.identifiers.protocol import Evidence, Identifier, Model, Scores, TrainingSet
 from stature.progress import Progress, silent
@@ -18,8 +18,8 @@ class VerifierModel(Model):
         """Its own ranking and its evidence, which come from the same work."""
 
     @abstractmethod
-    def near_pairs(self) -> Iterator[tuple[int, int, float]]:
-        """People who resemble each other, and the log ratio of one's walks against the other."""
+    def similarities_between(self) -> Floats:
+        """Of each person to each, in deviations above a typical stranger; (people, people)."""
 
     def score(self, sample: Sample) -> Scores:
         return self.examine(sample)[0]

@@ -58,7 +58,7 @@ class Footage:
         recording = clean_recording(
             self.layout, self._positions[frames], times=times, confidence=self._tracking[frames]
         )
-        start, end = float(times[0]), float(times[-1])
+        start, end = recording.start, float(times[-1])
         faces = [
             Face(face.crop, face.time - start)
             for face in self._faces

@@ -14,6 +14,7 @@ from stature.live.tracks import Track, Tracker
 from stature.live.visit import LOOK_EVERY_SECONDS, Visit
 from stature.sensors import Frame
 from stature.skeleton import Recording, Skeleton
+from stature.skeleton.guesses import seen_skeleton
 from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 
@@ -82,7 +83,7 @@ class Room:
         except InsufficientDataError as error:
             visit.obstacle = str(error)
             return
-        matcher = self._matcher_for(recording.skeleton)
+        matcher = self._matcher_for(seen_skeleton(recording))
         if matcher is None:
             return
         if not isinstance(matcher, Matcher):
@@ -114,7 +115,9 @@ class Room:
         found = visit.named or visit.latest
         if found is None:
             return
-        if visit.decision is Decision.INSUFFICIENT:
+        if visit.named and visit.track.is_broken:
+            self._announce(visit, Decision.INSUFFICIENT, None)
+        elif visit.decision is Decision.INSUFFICIENT and not found.person:
             self._announce(visit, found.decision, None)
         with suppress(InsufficientDataError):
             self._ended(EndedVisit(replace(found, claimed=None), visit.clip()))

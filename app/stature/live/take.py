@@ -1,9 +1,11 @@
 """Recording one person from a live source, for enrolment."""
 
+import math
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 from stature.errors import InsufficientDataError, StatureError
 from stature.gallery import Gallery
@@ -13,23 +15,24 @@ from stature.live.coaching import Coverage, assess, usable_frames
 from stature.live.footage import Footage
 from stature.live.tracks import Track
 from stature.skeleton import Recording
-from stature.skeleton.quality import ESSENTIAL_JOINTS, estimate_height
+from stature.skeleton.quality import ESSENTIAL_JOINTS
+from stature.tracking.resemblance import NOT_UNLIKE, POSSIBLE, resemblance
 
 _MOST_FRAMES = 1800
 _ASSESS_EVERY_SECONDS = 0.2
 _KEEP_EVERY_SECONDS = 1.0
-_SECONDS_TO_COMPARE = 0.7
-_LARGEST_SIZE_CHANGE = 0.04
+_SECONDS_TO_COMPARE = 1.0
+_COMPARE_EVERY_SECONDS = 0.5
 _LONGEST_ABSENCE_SECONDS = 3.0
-LONGEST_PAUSE_SECONDS = 1.0
+_PAUSE_SECONDS = 1.0
 
 
 class Take:
     """Follows one track, assesses it as it grows, and keeps it in the gallery every second.
 
     When the track ends, as it does if the sensor drops or the person walks out of view, the take
-    waits. It goes on with a body of the same size that is picked, or that appears alone within
-    moments.
+    waits. It goes on with a body that looks like theirs, and that is picked or appears alone
+    within moments.
     """
 
     def __init__(self, gallery: Gallery, enrollee: Enrollee, track_id: int) -> None:
@@ -44,6 +47,8 @@ class Take:
         self._footage: Footage | None = None
         self._bystanders: set[int] = set()
         self._clock = self._last_time = self._assessed = self._kept = 0.0
+        self._compared = -math.inf
+        self._cuts: list[float] = []
         self._kept_id: int | None = None
         self._recorded_track: int | None = None
         self._writer = ThreadPoolExecutor(1, "take")
@@ -94,7 +99,7 @@ class Take:
             return followed
         for track in comparable:
             returned = len(tracks) == 1 and self._came_straight_back(track)
-            if (returned or track.id == self.picked) and self._is_their_size(track):
+            if (returned or track.id == self.picked) and self._looks_like_them(track):
                 self.track_id = track.id
                 return track
         return None
@@ -103,28 +108,29 @@ class Take:
         absence = track.first_seen - self._last_time
         return track.id not in self._bystanders and 0 <= absence <= _LONGEST_ABSENCE_SECONDS
 
-    def _is_their_size(self, track: Track) -> bool:
+    def _looks_like_them(self, track: Track) -> bool:
+        is_picked = track.id == self.picked
         if not self._footage:
-            return track.id == self.picked
-        if track.seconds < _SECONDS_TO_COMPARE:
+            return is_picked
+        is_due = not 0 <= track.last_seen - self._compared < _COMPARE_EVERY_SECONDS
+        if track.seconds < _SECONDS_TO_COMPARE or not is_due:
             return False
+        self._compared = track.last_seen
         try:
-            change = (
-                estimate_height(track.footage.recording())
-                / estimate_height(self._footage.recording())
-                - 1
-            )
+            found = resemblance(track.footage.recording(), self._footage.recording())
         except InsufficientDataError:
             return False
-        return abs(change) <= _LARGEST_SIZE_CHANGE
+        return found >= (NOT_UNLIKE if is_picked else POSSIBLE)
 
     def _record(self, time: float, track: Track) -> None:
         if self._footage is None:
             self._footage = Footage(track.footage.layout, _MOST_FRAMES)
         # The take has a clock of its own: every break counts as one pause, however long.
         elapsed = time - self._last_time
-        continues = track.id == self._recorded_track and 0 < elapsed < LONGEST_PAUSE_SECONDS
-        self._clock += elapsed if continues else LONGEST_PAUSE_SECONDS
+        continues = track.id == self._recorded_track and 0 < elapsed < _PAUSE_SECONDS
+        self._clock += elapsed if continues else _PAUSE_SECONDS
+        if self._footage and not continues:
+            self._cuts.append(self._clock)
         self._recorded_track = track.id
         self._last_time = time
         self._footage.add(
@@ -146,7 +152,8 @@ class Take:
         usable = usable_frames(recording)
         if not usable.any():
             raise InsufficientDataError("their feet were never in view")
-        return recording.take(usable)
+        cuts = tuple(cut - recording.start for cut in self._cuts)
+        return replace(recording, cuts=cuts).take(usable)
 
     def _keep(self, recording: Recording) -> None:
         try:

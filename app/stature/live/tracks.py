@@ -1,30 +1,42 @@
 """A track for each body in view."""
 
-from itertools import count
+import math
+from collections import deque
+from functools import lru_cache
+from itertools import compress, count
+from statistics import median
 
 import numpy as np
 
-from stature.arrays import Pixels
+from stature.arrays import Floats, Pixels
 from stature.features.face_detection import face_in_head_patch
 from stature.live.footage import Footage
 from stature.sensors import Body, Frame
-from stature.skeleton import Layout
+from stature.skeleton import Layout, Skeleton
+from stature.skeleton.continuity import (
+    SLIP_SECONDS,
+    is_dropout,
+    is_within_reach,
+    pair_nearest,
+    place_of,
+    seam_width,
+)
+from stature.skeleton.recording import USUAL_FRAME_RATE
 
 MOST_TRACKS = 6
 FRAMES_KEPT = 600
 
 _UNSEEN_SECONDS = 0.7
-_ASTRAY_SECONDS = 0.3
-_FASTEST_METRES_PER_SECOND = 3.0
-_JITTER_METRES = 0.35
+_SLIP_TRAVEL_SECONDS = 0.1
+"""A body that is back from a slip may have moved this long, so that it cannot be the slip."""
 _FACE_EVERY_SECONDS = 0.5
-
+_INTERVALS_KEPT = 9
 
 _track_ids = count(1)
 
 
 class Track:
-    """One unbroken stay of one body. Its id, unlike the sensor's, never comes round again."""
+    """One body's stay, with no dropout or leap. Its id, unlike the sensor's, never comes again."""
 
     def __init__(self, track_id: int, layout: Layout, body: Body, time: float) -> None:
         self.id = track_id
@@ -33,63 +45,99 @@ class Track:
         self.first_seen = self.last_seen = time
         self.crop: Pixels | None = None
         """The face in the latest frame, if one was sought and found."""
+        self.is_broken = False
+        """It ended while its tracker id went on, perhaps with someone else."""
+        self._place = _place_of(body, layout)
         self._face_sought = -np.inf
-        self._is_astray = False
+        self._id_last_seen = time
 
     @property
     def seconds(self) -> float:
         return self.last_seen - self.first_seen
 
-    def is_lost(self, time: float) -> bool:
-        return time - self.last_seen > (_ASTRAY_SECONDS if self._is_astray else _UNSEEN_SECONDS)
+    def gap_to(self, body: Body, place: Floats, frame: Frame, interval: float) -> float:
+        """The metres to a body that carries straight on from this track; otherwise infinity."""
+        if frame.layout != self.footage.layout:
+            return np.inf
+        metres, same_id = math.dist(place, self._place), body.id == self.body.id
+        if same_id and self._id_last_seen > self.last_seen and self.may_slip_back(frame, interval):
+            return metres if is_within_reach(metres, _SLIP_TRAVEL_SECONDS) else np.inf
+        return seam_width(metres, frame.time - self.last_seen, interval, same_id=same_id)
 
-    def offer(self, layout: Layout, body: Body, time: float) -> None:
-        """Take the body as the next frame, unless no one could have moved so far.
+    def may_slip_back(self, frame: Frame, interval: float) -> bool:
+        """Whether its id has been elsewhere for only a moment, and never out of sight."""
+        was_unseen = is_dropout(frame.time - self._id_last_seen, interval)
+        return frame.time - self.last_seen <= SLIP_SECONDS and not was_unseen
 
-        Such a leap is a slip if the body soon comes back. If not, the sensor gave its id away.
-        """
-        travel = 0 if self._is_astray else _FASTEST_METRES_PER_SECOND * (time - self.last_seen)
-        self._is_astray = (
-            layout != self.footage.layout
-            or _stride_between(self.body, body) > _JITTER_METRES + travel
-        )
-        if self._is_astray:
-            return
-        self.body, self.last_seen, self.crop = body, time, None
+    def note_slip(self, time: float) -> None:
+        self._id_last_seen = time
+
+    def extend(self, body: Body, place: Floats, time: float) -> None:
+        self.body, self._place, self.crop = body, place, None
+        self.last_seen = self._id_last_seen = time
         if body.head_patch is not None and time - self._face_sought >= _FACE_EVERY_SECONDS:
             self._face_sought, self.crop = time, face_in_head_patch(body.head_patch)
         self.footage.add(time, body, self.crop)
 
 
 class Tracker:
-    """Turns frames into tracks. Bodies beyond `MOST_TRACKS` wait until a track ends."""
+    """Follows bodies by continuity, whatever their ids. Those beyond `MOST_TRACKS` wait."""
 
     def __init__(self) -> None:
-        self._by_body: dict[str, Track] = {}
+        self._tracks: list[Track] = []
+        self._time = math.nan
+        self._intervals: deque[float] = deque(maxlen=_INTERVALS_KEPT)
 
     @property
     def tracks(self) -> list[Track]:
-        return list(self._by_body.values())
+        return list(self._tracks)
 
     def update(self, frame: Frame) -> None:
-        for track in self.tracks:
-            if track.is_lost(frame.time):
-                self.end(track)
-        for body in frame.bodies:
-            if not body.positions.any():
+        interval = self._interval_at(frame)
+        self._tracks = [t for t in self._tracks if frame.time - t.last_seen <= _UNSEEN_SECONDS]
+        bodies = [body for body in frame.bodies if body.positions.any()]
+        places = [_place_of(body, frame.layout) for body in bodies]
+        gaps = [
+            [track.gap_to(body, place, frame, interval) for track in self._tracks]
+            for body, place in zip(bodies, places, strict=True)
+        ]
+        continued = dict(pair_nearest(np.reshape(gaps, (len(bodies), len(self._tracks)))))
+        idle = {t.body.id: t for at, t in enumerate(self._tracks) if at not in continued.values()}
+        for position, at in continued.items():
+            self._tracks[at].extend(bodies[position], places[position], frame.time)
+
+        for position, body in enumerate(bodies):
+            if position in continued:
                 continue
-            if body.id not in self._by_body and len(self._by_body) < MOST_TRACKS:
-                self._by_body[body.id] = Track(next(_track_ids), frame.layout, body, frame.time)
-            if body.id in self._by_body:
-                self._by_body[body.id].offer(frame.layout, body, frame.time)
+            if former := idle.pop(body.id, None):
+                if former.may_slip_back(frame, interval):
+                    former.note_slip(frame.time)
+                    continue
+                former.is_broken = True
+                self.end(former)
+            if len(self._tracks) < MOST_TRACKS:
+                self._tracks.append(Track(next(_track_ids), frame.layout, body, frame.time))
+                self._tracks[-1].extend(body, places[position], frame.time)
 
     def end(self, track: Track) -> None:
         """If its body is still in view, that starts a new track with the next frame."""
-        del self._by_body[track.body.id]
+        self._tracks.remove(track)
+
+    def _interval_at(self, frame: Frame) -> float:
+        """The usual seconds between the source's frames."""
+        if not frame.idle:
+            if frame.time > self._time:
+                self._intervals.append(frame.time - self._time)
+            self._time = frame.time
+        return median(self._intervals or [1 / USUAL_FRAME_RATE])
 
 
-def _stride_between(before: Body, after: Body) -> float:
-    """How far the body moved: the median over joints, so that one wild joint is no jump."""
-    located = before.positions.any(axis=1) & after.positions.any(axis=1)
-    moves = np.sort(np.abs(after.positions - before.positions)[located].max(axis=1))
-    return float(moves[len(moves) // 2]) if len(moves) else np.inf
+def _place_of(body: Body, layout: Layout) -> Floats:
+    """By the joints that the source has."""
+    located = body.positions.any(axis=1)
+    return place_of(body.positions[located], _skeleton_of(layout, located.tobytes()))
+
+
+@lru_cache(maxsize=64)
+def _skeleton_of(layout: Layout, located: bytes) -> Skeleton:
+    return layout.skeleton(compress(layout.joints, located))

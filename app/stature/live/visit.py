@@ -3,15 +3,15 @@
 import math
 from collections import deque
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stature.errors import InsufficientDataError
-from stature.features import Sample
 from stature.features.gait_cycles import walking_starts_at
 from stature.gallery.answers import Identification
 from stature.gallery.matcher import Matcher
 from stature.gallery.people import Person
 from stature.identifiers import Decision
+from stature.live.holding import Hold
 from stature.live.tracks import Track
 from stature.skeleton import Recording
 from stature.skeleton.quality import check_identifiable, enrolment_obstacle
@@ -24,14 +24,11 @@ _UNKNOWN_AFTER_SECONDS = 4.0
 _SHARE_PER_LOOK = 0.25
 _FULL_SHARE_SECONDS = 20.0
 _HISTORY_LOOKS = 120
+_LOOKS_PER_REFRESH = 4
 _PROMISING_CHANCE = 0.05
 
-# Letting go. Scores count deviations above a typical stranger, and a name takes more than three.
-_RECENT_SECONDS = 2.0
-_STRANGER_SCORE = 1.0
-_LEAST_FALL = 2.5
-_MOST_DOUBT_PER_CHECK = 0.5
-_DOUBT_TO_LET_GO = 2.0
+_ROUNDING_SECONDS = 1e-4
+_RECENT_SECONDS, _FEWEST_RECENT_FRAMES = 1.0, 8
 
 
 def budget_at(seconds: float) -> float:
@@ -41,10 +38,6 @@ def budget_at(seconds: float) -> float:
     Each later stretch is a fresh one, so the share falls fast enough for the sum to stay bounded.
     """
     return _SHARE_PER_LOOK * min(1.0, _FULL_SHARE_SECONDS / seconds) ** 2
-
-
-def strength(found: Identification) -> float:
-    return found.verdict.margin or 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +66,8 @@ class Visit:
         self.history: deque[tuple[float, float]] = deque(maxlen=_HISTORY_LOOKS)
         """Seconds into the visit, and by how much the log odds then passed the threshold."""
         self.next_look = track.first_seen + _SHORTEST_LOOK_SECONDS
-        self._fitting_since = self._named_at = self._fitted_until = track.first_seen
-        self._doubted_below = _STRANGER_SCORE
-        self._doubt = 0.0
+        self._fitting_since = self._named_at = track.first_seen
+        self._hold: Hold | None = None
         self._looks = 0
 
     @property
@@ -84,7 +76,7 @@ class Visit:
 
     @property
     def has_changed_hands(self) -> bool:
-        return self._doubt >= _DOUBT_TO_LET_GO
+        return self._hold is not None and self._hold.is_lost
 
     def look(
         self, recording: Recording, matcher: Matcher, taken: Collection[Identification] = ()
@@ -99,33 +91,39 @@ class Visit:
         self._looks += 1
         self.obstacle = ""
         try:
-            if self.person and self._looks % 2:
-                self._check_recent(_last(_RECENT_SECONDS, recording), matcher, self.person)
-                return None
+            if self.person and self._hold and (self._looks % 2 or self._hold.is_in_doubt):
+                recent = _recent(recording)
+                self._hold.check(recent, matcher.similarity(recent, self.person))
+                if self._looks % _LOOKS_PER_REFRESH:
+                    return None
             evidence = _without_standing_start(_last(_LONGEST_LOOK_SECONDS, recording))
             check_identifiable(evidence)
             found = self._identify(evidence, matcher, taken)
         except InsufficientDataError as error:
             self.obstacle = str(error)
             return None
+        if found.decision is Decision.INSUFFICIENT:
+            self.obstacle = found.verdict.reason
         self._weigh(found)
         self._note_near_miss(found, evidence)
         if found.person is None or self.named:
             return None
-        # A face can earn a name for a body that fits poorly, which must then fall further still.
-        fit = _body_score(evidence, matcher, found.person)
-        self._doubted_below = min(_STRANGER_SCORE, fit - _LEAST_FALL)
+        # The look may rest on earlier frames, of someone whose id this body has just been given.
+        hold = Hold(self.track.last_seen, matcher.similarity(evidence, found.person))
+        if not hold.admits(matcher.similarity(_recent(evidence), found.person)):
+            return None
+        self._hold = hold
         return found
 
     def name(self, found: Identification) -> None:
         self.decision, self.named, self.near_miss = Decision.MATCH, found, None
-        self._named_at = self._fitted_until = self.track.last_seen
+        self._named_at = self.track.last_seen
 
     def lose_name(self) -> None:
         """Another body fits the person better. The next look will weigh this one without them."""
         if self.latest and self.person:
-            self.latest = self.latest.without(self.person)
-        self.decision, self.named, self._doubt = Decision.UNKNOWN, None, 0.0
+            self.latest = replace(self.latest.without(self.person), claimed=None)
+        self.decision, self.named, self._hold = Decision.UNKNOWN, None, None
         self.near_miss = None
         self.next_look = self.track.last_seen
 
@@ -136,11 +134,12 @@ class Visit:
 
     def clip(self) -> Recording:
         """The frames to keep. Under a name, none that may show someone before or after them."""
-        if self.named is None:
-            return self.track.footage.recording()
+        footage = self.track.footage.recording()
+        if self.named is None or self._hold is None:
+            return footage
         start = min(self._fitting_since, self._named_at - _SHORTEST_LOOK_SECONDS)
-        end = self._fitted_until - _RECENT_SECONDS if self._doubt else math.inf
-        return self.track.footage.recording(start, max(end, self._named_at))
+        end = self._hold.surely_theirs_until(footage) - _ROUNDING_SECONDS
+        return self.track.footage.recording(start, end)
 
     def _identify(
         self, evidence: Recording, matcher: Matcher, taken: Collection[Identification]
@@ -149,14 +148,7 @@ class Visit:
         # Only a look that could give a name spends more of the budget as the stay goes on.
         budget = _SHARE_PER_LOOK if self.named else budget_at(self.track.seconds)
         found = matcher.identify(evidence, self.person, budget)
-        holders = {each.person: strength(each) for each in taken}
-        while not self.named and found.likeliest and found.likeliest.person in holders:
-            contested = found.likeliest.person
-            if found.person == contested and strength(found) > holders[contested]:
-                break
-            found = found.without(contested)
-            del holders[contested]
-        return found
+        return found if self.named else found.yielding_to(taken)
 
     def _note_near_miss(self, found: Identification, evidence: Recording) -> None:
         """Only frames since this person began to fit, as earlier ones may be someone else's."""
@@ -179,18 +171,8 @@ class Visit:
                 self._fitting_since = self.track.last_seen
             if found.decision is Decision.UNKNOWN and self.track.seconds >= _UNKNOWN_AFTER_SECONDS:
                 self.decision = Decision.UNKNOWN
-        elif found.person and strength(found) > strength(self.named):
+        elif found.person and found.strength > self.named.strength:
             self.named = found
-
-    def _check_recent(self, recent: Recording, matcher: Matcher, person: Person) -> None:
-        """A long look would go on vouching after the tracker swapped people.
-
-        Doubt is a cumulative sum, so that a badly tracked turn is forgiven and a poor fit is not.
-        """
-        shortfall = self._doubted_below - _body_score(recent, matcher, person)
-        self._doubt = max(self._doubt + min(shortfall, _MOST_DOUBT_PER_CHECK), 0.0)
-        if not self._doubt:
-            self._fitted_until = self.track.last_seen
 
 
 def _last(seconds: float, recording: Recording) -> Recording:
@@ -203,6 +185,5 @@ def _without_standing_start(recording: Recording) -> Recording:
     return walk if walk.seconds >= _SHORTEST_LOOK_SECONDS else recording
 
 
-def _body_score(recording: Recording, matcher: Matcher, person: Person) -> float:
-    evidence = matcher.verifier.weigh(Sample.of(recording, matcher.skeleton))
-    return float(evidence.similarities[matcher.verifier.index_of(person.id)])
+def _recent(recording: Recording) -> Recording:
+    return _last(max(_RECENT_SECONDS, _FEWEST_RECENT_FRAMES / recording.frame_rate), recording)

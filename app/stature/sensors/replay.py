@@ -92,10 +92,13 @@ class Replay(Player):
 
 def _moments(scene: Scene, ids: Iterator[str]) -> Iterator[tuple[float, tuple[Body, ...]]]:
     """The scene's bodies, gathered by the time at which they were seen."""
+    start = min(recording.start for recording in scene)
     sightings = [
-        sighting
+        (recording.start - start + time, body)
         for recording in scene
-        for sighting in zip(recording.times.tolist(), bodies_of(recording, next(ids)), strict=True)
+        for time, body in zip(
+            recording.times.tolist(), bodies_of(recording, next(ids)), strict=True
+        )
     ]
     sightings.sort(key=lambda sighting: sighting[0])
     moment = sightings[0][0]

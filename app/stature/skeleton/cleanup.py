@@ -71,6 +71,7 @@ def clean_recording(
         None if states is None else states.astype(np.uint8),
         body_id,
         dropped,
+        start=float(seconds[keep][0]),
     )
 
 

@@ -1,5 +1,6 @@
 """The joints that each sensor reports, in its own order, and how they link up."""
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,9 +51,26 @@ class Skeleton:
         """The joints that both have."""
         return self.layout.skeleton(set(self.joints) & set(other.joints))
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, since a gallery looks up the skeletons of thousands of recordings at a time."""
+        return zlib.crc32(" ".join([self.layout.name, *self.joints]).encode())
+
+    def covers(self, other: "Skeleton") -> bool:
+        """Whether it is of the same layout and has all of the other's joints."""
+        return self.layout == other.layout and not self.missing(other.joints)
+
     @cached_property
     def index(self) -> dict[Joint, int]:
         return {joint: index for index, joint in enumerate(self.joints)}
+
+    @cached_property
+    def mirror(self) -> list[int]:
+        """The column of each joint's twin on the other side; its own, if it has none."""
+        return [self.index.get(joint.mirrored, own) for joint, own in self.index.items()]
 
     @cached_property
     def bones(self) -> tuple[Bone, ...]:

@@ -1,10 +1,13 @@
 """Whether a recording shows enough of a real body to enrol or identify it."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
 from stature.errors import InsufficientDataError
+from stature.skeleton.faults import Faults
+from stature.skeleton.guesses import HIDDEN_LEGS, has_hidden_legs
 from stature.skeleton.joints import Joint, Side, both_sides, sided
 from stature.skeleton.recording import Recording
 from stature.words import count_of
@@ -13,6 +16,14 @@ ESSENTIAL_JOINTS = both_sides("shoulder", "hip", "knee", "ankle")
 SHORTEST_ENROLMENT_SECONDS = 1.0
 PLAUSIBLE_HEIGHT_METRES = (0.6, 2.6)
 
+_MOTIONLESS = "the body never moves, so it is furniture or a frozen skeleton"
+_STILL_METRES = 0.01
+"""Someone who sits still moves some joint further than this within two seconds."""
+_STILL_SECONDS = 2.0
+_JITTER_ALONE = 2.5
+"""Noise wanders about this many times as far as it moves between frames; any movement, further."""
+_FEWEST_FRAMES_PER_SECOND = 10
+_LONG_BONES = tuple(pairwise(("wrist", "elbow", "shoulder", "hip", "knee", "ankle")))
 _FRAMES_FOR_A_HEIGHT = 100
 _ANKLE_TO_SHOULDER_SHARE = 0.76
 """How much of a person's height lies between the ankles and the shoulders, on average."""
@@ -35,24 +46,57 @@ def estimate_height(recording: Recording) -> float:
     return float(np.median(twice)) / 2 / _ANKLE_TO_SHOULDER_SHARE
 
 
+def bone_wobble(recording: Recording) -> float:
+    """How much the long bones' lengths vary, as a share of them: a lost tracker's, by a tenth."""
+    wobbles = []
+    for ends in _LONG_BONES:
+        if not recording.skeleton.missing(both_sides(*ends)):
+            lengths = sum(recording.distance(*sided(side, *ends)) for side in Side)
+            wobbles.append(np.log(lengths + 1e-6).std())
+    return float(np.mean(wobbles))
+
+
+def is_motionless(recording: Recording) -> bool:
+    """Whether nothing moves but the tracker's noise, as with a chair or a frozen skeleton."""
+    if len(recording) < 2:
+        return False
+    spreads = np.sqrt(recording.positions.var(axis=0).sum(axis=1))
+    if spreads.max() < _STILL_METRES:
+        return True
+    if recording.frame_rate < _FEWEST_FRAMES_PER_SECOND:
+        return False
+    moves = np.diff(recording.positions, axis=0)
+    jitter = np.sqrt(np.median(np.vecdot(moves, moves), axis=0) / 2)
+    return bool((spreads < np.maximum(_JITTER_ALONE * jitter, _STILL_METRES)).all())
+
+
 def check_identifiable(recording: Recording) -> None:
-    """Raise `InsufficientDataError` unless the recording shows a whole body of human size."""
+    """Raise `InsufficientDataError` unless the recording shows a living body of human size."""
     if not len(recording):
         raise InsufficientDataError("it holds no frames")
     height = estimate_height(recording)
     shortest, tallest = PLAUSIBLE_HEIGHT_METRES
     if not shortest <= height <= tallest:
         raise InsufficientDataError(f"the body would be {height:.2f} m tall, which no person is")
+    if recording.seconds_seen >= _STILL_SECONDS and is_motionless(recording):
+        raise InsufficientDataError(_MOTIONLESS)
 
 
 def check_enrollable(recording: Recording) -> None:
     """Raise `InsufficientDataError` unless the recording can stand for a person."""
+    if has_hidden_legs(recording):
+        raise InsufficientDataError(HIDDEN_LEGS)
     check_identifiable(recording)
-    if round(recording.seconds_seen, 2) < SHORTEST_ENROLMENT_SECONDS:
+    faults = Faults.of(recording)
+    seen = len(faults.mended) / recording.frame_rate
+    if round(seen, 2) < SHORTEST_ENROLMENT_SECONDS:
+        how = "the whole body" if faults.guessed.any() else "the body"
         raise InsufficientDataError(
-            f"it shows the body for only {recording.seconds_seen:.2f} s; "
+            f"it shows {how} for only {seen:.2f} s; "
             f"enrolment needs at least {SHORTEST_ENROLMENT_SECONDS:g} s"
         )
+    if recording.seconds_seen < _STILL_SECONDS and is_motionless(recording):
+        raise InsufficientDataError(_MOTIONLESS)
 
 
 def enrolment_obstacle(recording: Recording) -> str | None:
@@ -69,6 +113,13 @@ def describe_dropped(dropped: Mapping[str, int]) -> str:
     return f"{count_of(sum(dropped.values()), 'frame')} dropped ({reasons})" if dropped else ""
 
 
+def describe_repairs(recording: Recording) -> str:
+    """Whatever was dropped in reading the recording, or is mended before it is measured."""
+    return "; ".join(
+        filter(None, [describe_dropped(recording.dropped), Faults.of(recording).summary])
+    )
+
+
 def describe_recording(recording: Recording) -> str:
     facts = [
         recording.skeleton.title,
@@ -77,4 +128,4 @@ def describe_recording(recording: Recording) -> str:
     ]
     if len(recording) and not recording.skeleton.missing(ESSENTIAL_JOINTS):
         facts.append(f"about {estimate_height(recording):.2f} m from sole to crown")
-    return ", ".join(filter(None, [*facts, describe_dropped(recording.dropped)]))
+    return "; ".join(filter(None, [", ".join(facts), describe_repairs(recording)]))

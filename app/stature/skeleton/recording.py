@@ -39,6 +39,9 @@ class Recording:
         body_id: Which of its source's bodies this is.
         dropped: How many of the source's frames were left out, by reason.
         faces: They are never stored or exported as a part of the recording.
+        start: The time of the first frame on its source's clock, which other bodies there share.
+        cuts: The times at which it was split from another body's frames, or joined across a break.
+        origin: If so, the content hash of the track that it mostly came from.
     """
 
     skeleton: Skeleton
@@ -48,6 +51,9 @@ class Recording:
     body_id: str = "1"
     dropped: Mapping[str, int] = field(default_factory=dict)
     faces: tuple[Face, ...] = ()
+    start: float = 0.0
+    cuts: tuple[float, ...] = ()
+    origin: str | None = None
 
     def __len__(self) -> int:
         return len(self.times)
@@ -68,6 +74,11 @@ class Recording:
     def seconds(self) -> float:
         """From the start of the first frame to the end of the last, gaps included."""
         return float(self.times[-1]) + 1 / self.frame_rate if len(self) else 0.0
+
+    @property
+    def end(self) -> float:
+        """The time of the last frame on its source's clock."""
+        return self.start + float(self.times[-1])
 
     @property
     def seconds_seen(self) -> float:
@@ -92,9 +103,12 @@ class Recording:
     def take(self, frames: slice | Mask | Integers) -> "Recording":
         """Some of the frames, with the clock set back to zero."""
         times = self.times[frames]
+        first, last = (float(times[0]), float(times[-1])) if len(times) else (0.0, -1.0)
         return replace(
             self,
-            times=times - times[:1],
+            times=times - first,
+            start=self.start + first,
+            cuts=tuple(cut - first for cut in self.cuts if first <= cut <= last),
             positions=self.positions[frames],
             confidence=None if self.confidence is None else self.confidence[frames],
             faces=tuple(self._faces_during(times)),

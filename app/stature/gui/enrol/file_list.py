@@ -1,5 +1,6 @@
 """The files waiting to be enrolled, and what became of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stature.formats import RecordingFile
@@ -13,7 +14,7 @@ class Entry:
 
     file: RecordingFile
     enrollee: Enrollee | None = None
-    body: str | None = None
+    bodies: Sequence[str] = ()
     outcome: Outcome | None = None
 
     @property

@@ -30,6 +30,7 @@ from stature.gui.workspace import Workspace
 from stature.progress import Progress
 from stature.reports.stage import Playback
 from stature.skeleton.quality import describe_recording
+from stature.tracking import choose_walker, follow_bodies, people_among
 from stature.words import count_of, sentence
 
 
@@ -50,7 +51,7 @@ class FileEnrolment(QWidget):
         self.pattern = QLineEdit("{person}_*")
         self.pattern.setToolTip("{person} stands for the name, and * for any other text")
         self.table = file_table()
-        self.player = Player()
+        self.player = Player(shows_quality=True)
         self.facts, self.advice, self.summary = paragraph(), paragraph(), paragraph(role="notice")
         self.summary.hide()
         self.enrol_button = Button("Enrol", self._confirm_names, role="primary", key="Ctrl+Return")
@@ -173,10 +174,11 @@ class FileEnrolment(QWidget):
             return
 
         def read(_: Progress) -> Playback:
-            bodies = entry.file.read(remembered_options(gallery)(entry.file))
-            return Playback(
-                next((each for each in bodies if each.body_id == entry.body), bodies[0])
-            )
+            bodies = follow_bodies(entry.file.read(remembered_options(gallery)(entry.file)))
+            try:
+                return Playback(choose_walker(bodies, entry.bodies).recording)
+            except StatureError:
+                return Playback(people_among(bodies)[0].recording)
 
         def show(playback: Playback) -> None:
             self.player.load(playback)
@@ -203,7 +205,7 @@ class FileEnrolment(QWidget):
         gallery = self._workspace.gallery
         options = remembered_options(gallery)
         submissions = [
-            Submission(each.file, each.enrollee, options=options(each.file), body=each.body)
+            Submission(each.file, each.enrollee, options=options(each.file), bodies=each.bodies)
             for each in entries
             if each.enrollee
         ]
@@ -239,11 +241,11 @@ class FileEnrolment(QWidget):
         return False
 
     def _adjust(self, entry: Entry) -> bool:
-        body = ImportDialog(self, self._workspace, entry.file, pick_body=True).settle()
-        if body is not None:
-            entry.body = body
+        bodies = ImportDialog(self, self._workspace, entry.file, pick_body=True).settle()
+        if bodies is not None:
+            entry.bodies = bodies
             self._preview()
-        return body is not None
+        return bodies is not None
 
     def _adjust_current(self) -> None:
         if entry := self.table.current:

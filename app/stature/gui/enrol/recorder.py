@@ -85,7 +85,7 @@ class Recorder(QWidget):
         elif not any(each.track == take.track_id for each in self._live.sightings):
             in_view = [each.track for each in self._live.sightings]
             if take.picked in in_view:
-                self._stage.announce("That body is not their size", "caution")
+                self._stage.announce("That does not look like them yet", "caution")
             else:
                 lost = "Lost them: click them to go on" if in_view else "Waiting for them"
                 self._stage.announce(lost, "caution")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -21,7 +20,6 @@ from stature.gui.widgets.player import Player
 from stature.gui.widgets.text import ShrinkingLabel, label, paragraph
 from stature.gui.workspace import Workspace
 from stature.live.coaching import assess
-from stature.live.take import LONGEST_PAUSE_SECONDS
 from stature.reports.stage import Playback
 from stature.skeleton.quality import enrolment_obstacle
 from stature.words import sentence
@@ -46,7 +44,7 @@ class TakeReview(QWidget):
             CoverageMeters(),
             paragraph(),
         )
-        self.player = Player()
+        self.player = Player(shows_quality=True)
         self.first, self.last = (
             QSlider(Qt.Orientation.Horizontal),
             QSlider(Qt.Orientation.Horizontal),
@@ -109,7 +107,7 @@ class TakeReview(QWidget):
             text.setText(f"{verb} at {self._take.recording.times[slider.value()]:.1f} s")
         self.meters.show_coverage(coverage)
         self.save_button.setEnabled(obstacle is None)
-        joined = bool(np.diff(recording.times).max(initial=0) >= LONGEST_PAUSE_SECONDS - 1e-6)
+        joined = bool(recording.cuts)
         remarks = [
             "This take was recovered after an interruption." * self._recovered,
             "It was interrupted, so check that it shows one person throughout." * joined,

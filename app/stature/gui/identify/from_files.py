@@ -33,7 +33,6 @@ from stature.gui.workspace import Workspace
 from stature.progress import Cancelled, Progress
 from stature.reports.plots.evidence import draw_scores_over_time
 from stature.reports.stage import Playback, Tag
-from stature.skeleton.quality import describe_dropped
 from stature.words import sentence
 
 Reply = Answer | FileError
@@ -44,7 +43,7 @@ class FileIdentification(QWidget):
         super().__init__()
         self._workspace = workspace
         self._paths: Sequence[Path] = ()
-        self.player = Player()
+        self.player = Player(shows_quality=True)
         self.verdict, self.candidates = VerdictLabel(), CandidateBars(4)
         self.question = NearMissQuestion(workspace, self._note_answer)
         self._answered: set[int | None] = set()
@@ -166,7 +165,7 @@ class FileIdentification(QWidget):
             found, recording = reply.identification, reply.recording
             self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
             self.player.show_weights(found.weights_in)
-            self.verdict.show_verdict(found, describe_dropped(recording.dropped))
+            self.verdict.show_verdict(found, reply.remarks)
             self.candidates.show_candidates(found, found.person)
             self.evidence.draw(
                 lambda canvas: draw_scores_over_time(canvas, found, recording.seconds)

@@ -1,7 +1,7 @@
 """One recording in plots, tied to a player."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -24,6 +24,7 @@ from stature.reports.plots.symmetry import (
 )
 from stature.reports.stage import Playback
 from stature.skeleton import Bone, Recording
+from stature.skeleton.faults import Faults
 from stature.words import count_of
 
 _PAIRS = list(zip(LIMBS[LEFT_LIMBS], LIMBS[RIGHT_LIMBS], strict=True))
@@ -39,7 +40,10 @@ class Study:
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
-        return cls(Playback(recording), Symmetry.of(recording), GaitCycles.of(recording))
+        """The player shows it raw, and the plots mended, on the player's clock."""
+        mended = Faults.of(recording).mended
+        shifted = replace(mended, times=mended.times + mended.start - recording.start)
+        return cls(Playback(recording), Symmetry.of(mended), GaitCycles.of(shifted))
 
 
 class Analysis(QTabWidget):

@@ -17,7 +17,11 @@ def choose_finding(parent: QWidget, findings: Sequence[Finding]) -> Finding | No
     if not findings:
         dialog = Dialog(parent, "Nothing looks wrong")
         dialog.lay_out(
-            [paragraph("Every recording fits its person, and no two people look like one.")],
+            [
+                paragraph(
+                    "Every recording is sound and fits its person, and no two people look like one."
+                )
+            ],
             [],
             cancel="Close",
         )

@@ -39,7 +39,7 @@ class PersonDetails(QWidget):
         self._workspace, self._gallery = workspace, workspace.gallery
         self._profile: Profile | None = None
         self.name, self.facts = ShrinkingLabel(role="verdict"), ShrinkingLabel(role="muted")
-        self.player = Player()
+        self.player = Player(shows_quality=True)
         self.analysis = Analysis(self.player)
         self.faces = FacesPanel(workspace)
         self.analysis.addTab(self.faces, "Faces")

@@ -1,6 +1,8 @@
 """The import preview: see a file as a skeleton, and settle what it leaves open."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
@@ -25,9 +27,18 @@ from stature.progress import Progress
 from stature.reports.stage import Playback
 from stature.skeleton import LAYOUTS, Layout, Recording
 from stature.skeleton.quality import describe_recording, enrolment_obstacle
+from stature.tracking import Body, choose_walker, follow_bodies, people_among
 from stature.words import sentence
 
 _AUTOMATIC = [("From the file", None)]
+
+
+class _Offer(NamedTuple):
+    """One of a file's bodies, or several as one person."""
+
+    title: str
+    ids: tuple[str, ...]
+    recording: Recording
 
 
 class ImportDialog(Dialog):
@@ -37,7 +48,7 @@ class ImportDialog(Dialog):
         super().__init__(parent, f"How should {file.path.name} be read?")
         self._workspace, self._file, self._pick_body = workspace, file, pick_body
         self._asked = False
-        self.player = Player()
+        self.player = Player(shows_quality=True)
         self.question, self.facts = paragraph(role="notice"), paragraph()
         self.question.hide()
         layouts = [(each.title, each) for each in LAYOUTS.values()]
@@ -56,7 +67,7 @@ class ImportDialog(Dialog):
         self.rate = QDoubleSpinBox(suffix=" Hz", decimals=1, maximum=1000)
         self.rate.setSpecialValueText(_AUTOMATIC[0][0])
         self.rate.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.body = Picker[Recording](tip="Which of the file's bodies", letters=10)
+        self.body = Picker[_Offer](tip="Which of the file's bodies", letters=10)
         self.siblings = check_box(
             "Also for neighbouring folders", "For a data set with a folder per person"
         )
@@ -91,8 +102,8 @@ class ImportDialog(Dialog):
             self.order.value,
         )
 
-    def settle(self) -> str | None:
-        """Remember the user's choices, and return the id of the body shown; None if they cancel."""
+    def settle(self) -> Sequence[str] | None:
+        """Remember the user's choices, and return the ids of the bodies shown; None on cancel."""
         accepted = self.choice() == 0
         self._workspace.jobs.abandon(self)
         if not accepted:
@@ -100,7 +111,7 @@ class ImportDialog(Dialog):
         folder = self._file.path.absolute().parent
         folder = folder.parent if self.siblings.isChecked() else folder
         remember_options(self._workspace.gallery, folder, self.options)
-        return self.body.value.body_id
+        return self.body.value.ids
 
     def _set_options(self, options: ReadOptions) -> None:
         self.layout_picker.choose(options.layout)
@@ -113,22 +124,23 @@ class ImportDialog(Dialog):
     def _read(self) -> None:
         options = self.options
 
-        def read(_: Progress) -> list[Recording]:
-            return self._file.read(options)
+        def read(_: Progress) -> list[_Offer]:
+            return _offers(follow_bodies(self._file.read(options)))
 
         self.buttons[0].setEnabled(False)
         self._workspace.jobs.start(Job(read, self._show_bodies, slot=self, failed=self._show_error))
 
-    def _show_bodies(self, recordings: Sequence[Recording]) -> None:
-        self.body.offer((f"{each.body_id} ({each.seconds:.1f} s)", each) for each in recordings)
-        self.body.setEnabled(len(recordings) > 1)
-        if len(recordings) > 1 and self._pick_body and not self._asked:
-            self.question.say(f"This file holds {len(recordings)} bodies. Which one is the person?")
+    def _show_bodies(self, offers: Sequence[_Offer]) -> None:
+        self.body.offer((each.title, each) for each in offers)
+        self.body.setEnabled(len(offers) > 1)
+        count = sum(len(each.ids) == 1 for each in offers)
+        if count > 1 and self._pick_body and not self._asked:
+            self.question.say(f"This file holds {count} bodies. Which one is the person?")
         self.buttons[0].setEnabled(True)
         self._show_body()
 
     def _show_body(self) -> None:
-        recording = self.body.value
+        recording = self.body.value.recording
         self.player.load(Playback(recording))
         obstacle = enrolment_obstacle(recording)
         lines = [describe_recording(recording), sentence(obstacle or "")]
@@ -144,3 +156,17 @@ class ImportDialog(Dialog):
         else:
             self.player.load()
             self.facts.say(cause, "bad")
+
+
+def _offers(bodies: Sequence[Body]) -> list[_Offer]:
+    """People before furniture, and then all the people as one, unless any are seen together."""
+    people = people_among(bodies)
+    offers = [
+        _Offer(f"{body.id} ({body.recording.seconds_seen:.1f} s)", (body.id,), body.recording)
+        for body in dict.fromkeys([*people, *bodies])
+    ]
+    if len(people) > 1:
+        ids = tuple(body.id for body in people)
+        with suppress(StatureError):
+            offers.append(_Offer("All, as one person", ids, choose_walker(bodies, ids).recording))
+    return offers

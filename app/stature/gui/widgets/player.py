@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from stature.gui.widgets.controls import Button, Picker
 from stature.gui.widgets.layouts import column, panel, row
+from stature.gui.widgets.quality_strip import QualityStrip
 from stature.gui.widgets.stage_view import StageView
 from stature.gui.widgets.text import label
 from stature.reports.stage import Playback, Scene, Tag
@@ -27,8 +28,9 @@ class Player(QWidget):
     moved = Signal(float)
     """The playhead's new time in seconds."""
 
-    def __init__(self, stages: int = 1) -> None:
+    def __init__(self, stages: int = 1, *, shows_quality: bool = False) -> None:
         super().__init__()
+        self.quality = QualityStrip() if shows_quality else None
         self.stages = [
             StageView(view_buttons=index == stages - 1, legend=index == 0)
             for index in range(stages)
@@ -60,9 +62,12 @@ class Player(QWidget):
                 stage.camera_moved.connect(other.set_camera)
         steps = row(self.play_button, self.back, self.forward, spacing=0)
         self._controls = panel(row(steps, (self.slider, 1), self._time, self.speed))
-        self.setLayout(
-            column((row(*((stage, 1) for stage in self.stages)), 1), self._controls, spacing=6)
-        )
+        rows = column((row(*((stage, 1) for stage in self.stages)), 1), self._controls, spacing=6)
+        self.setLayout(rows)
+        if self.quality:
+            rows.addWidget(self.quality)
+            self.moved.connect(self.quality.move_cursor)
+            self.quality.clicked.connect(self.seek)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.load()
 
@@ -77,6 +82,8 @@ class Player(QWidget):
             stage.show_scene(Scene(shows_sensor=False))
         self._controls.setEnabled(self.lead is not None)
         self._time.clear()
+        if self.quality:
+            self.quality.show_recording(self.lead.recording if self.lead else None)
         if self.lead:
             self.slider.setRange(0, len(self.lead.recording) - 1)
             widest = self._time_text(self.lead.recording.seconds).replace("1", "0")

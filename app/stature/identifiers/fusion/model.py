@@ -10,6 +10,7 @@ from stature.errors import InsufficientDataError
 from stature.features import Sample
 from stature.features.face_descriptors import PROBE_FACES, spread_evenly
 from stature.features.links import LINKS, link_lengths, reliable_joints
+from stature.features.stand_ins import with_stand_ins
 from stature.identifiers.decision import Strictness
 from stature.identifiers.fusion.face_check import (
     FaceCheck,
@@ -66,12 +67,14 @@ class FusionModel(Model):
 
     def frame_weights(self, recording: Recording) -> Floats:
         """Each link's weight, shape (frames, 14). A fully tracked frame's weights sum to 1."""
-        return self.weights * reliability_factors(reliable_joints(recording), self.unreliable)
+        return self.weights * reliability_factors(
+            reliable_joints(with_stand_ins(recording)), self.unreliable
+        )
 
     def score(self, sample: Sample) -> Scores:
         """The paper's equation 1, averaged over the frames and scaled to sum to 1."""
-        assert sample.recording is not None
-        body, faces = self._body(sample.recording), self._faces(sample)
+        # What to make of guessed joints is this method's own subject, so they are left in.
+        body, faces = self._body(with_stand_ins(sample.faults.with_guesses)), self._faces(sample)
         face = np.zeros_like(body)
         if heard := len(faces) if self._can_compare(faces, body) else 0:
             face = self.face_weight * np.mean([*map(self.dictionary.probabilities, faces)], axis=0)

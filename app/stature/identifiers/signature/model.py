@@ -1,7 +1,5 @@
 """Weighing a probe's signature against every enrolled person's."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +20,6 @@ SHORTEST_SECONDS = 0.5
 """Less than one step is ranked, but never named."""
 
 _BRIEFEST_SECONDS = 0.2
-_NEAR_DEVIATIONS = 2.5
 _MOST_EMBEDDED_LEAD = 2.0
 """In deviations. People whom the encoder finds strange all look alike to it."""
 _SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.03, 0.02
@@ -66,16 +63,15 @@ class SignatureModel(VerifierModel):
         cues = self._cues_of(sample, each_block=False)
         return _evidence(self._log_ratios(cues), cues, _seconds(sample))
 
-    def near_pairs(self) -> Iterator[tuple[int, int, float]]:
-        templates = self._templates[0]
-        products, lengths = templates.projected @ templates.projected.T, templates.lengths
-        similarities = templates.space.axes.similarity(products, lengths[:, None], lengths)
-        near = np.triu(self.impostors[0].standardise(similarities) >= _NEAR_DEVIATIONS, 1)
-        for first in np.flatnonzero(near.any(axis=1)):
-            cues = self.cues(self.templates[[first]], np.ones(1, np.float32), self.seconds)
-            ratios = self.calibration.ratios(cues.for_detection()[0])
-            for second in np.flatnonzero(near[first]):
-                yield int(self.people[first]), int(self.people[second]), math.log(ratios[second])
+    def similarities_between(self) -> Floats:
+        """The mean over "as enrolled" and "changed", since people may enrol on different days."""
+        mismatch = np.abs(np.log(self._sizes[:, None] / self._sizes))
+        both = -np.maximum(mismatch - 2 * _SIZE_TOLERANCE, 0) / _SIZE_PER_DEVIATION
+        for templates, impostors in zip(self._templates[:2], self.impostors, strict=False):
+            products, lengths = templates.projected @ templates.projected.T, templates.lengths
+            similarities = templates.space.axes.similarity(products, lengths[:, None], lengths)
+            both += impostors.standardise(similarities) / 2
+        return np.asarray((both + both.T) / 2)
 
     def cues(
         self, blocks: Floats, weights: Floats, seconds: float | Floats, *, each_block: bool = False

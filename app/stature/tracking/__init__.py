@@ -1,0 +1,20 @@
+"""From a tracker's ids, which come and go, to bodies: one recording for each person in a file."""
+
+from stature.tracking.choosing import (
+    Choice,
+    SeveralBodiesError,
+    bodies_with_ids,
+    choose_walker,
+    people_among,
+)
+from stature.tracking.following import Body, follow_bodies
+
+__all__ = [
+    "Body",
+    "Choice",
+    "SeveralBodiesError",
+    "bodies_with_ids",
+    "choose_walker",
+    "follow_bodies",
+    "people_among",
+]

@@ -1,0 +1,151 @@
+"""Which of a file's bodies are people, and which one is meant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from stature.errors import InsufficientDataError, StatureError
+from stature.features.gait_cycles import GaitCycles
+from stature.skeleton import Recording
+from stature.skeleton.quality import (
+    bone_wobble,
+    check_identifiable,
+    enrolment_obstacle,
+    is_motionless,
+)
+from stature.tracking.following import Body, join_recordings
+from stature.tracking.resemblance import POSSIBLE, resemblance
+from stature.words import list_some
+
+_PASSER_BY_SHARE = 0.5
+"""Of the walker's time."""
+_GLIMPSE_SECONDS, _GLIMPSE_SHARE = 2.5, 0.3
+_WOBBLIER = 1.4
+_EDGE_SECONDS = 1.0
+
+
+class SeveralBodiesError(StatureError):
+    """A file in which the user has to say which body is meant."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The recording that a file stands for, and what was done to get it, in words for the user."""
+
+    recording: Recording
+    note: str = ""
+
+
+def choose_walker(bodies: Sequence[Body], wanted: Sequence[str] = ()) -> Choice:
+    """The bodies with these ids, joined; without ids, the one person whom the file is of.
+
+    Raises:
+        SeveralBodiesError: If more than one body could be that person.
+        StatureError: If an id is not there, or two of those wanted are seen at once.
+    """
+    if wanted:
+        return Choice(_joined(bodies_with_ids(bodies, wanted)))
+    by_length = sorted(bodies, key=lambda body: -len(body.recording))
+    if len(bodies) == 1:
+        return Choice(bodies[0].recording, _ids_joined(bodies[0]))
+    fit = [body for body in by_length if not enrolment_obstacle(body.recording)]
+    walker = (fit or by_length)[0]
+    # An id is its first owner's, however long the body that it passed to is seen.
+    walker = next(
+        (body for body in bodies if body in fit and _precedes(body, walker)),
+        walker,
+    )
+    rivals = [body for body in fit if body is not walker]
+    if not all(_is_incidental(rival, walker) for rival in rivals):
+        raise SeveralBodiesError(
+            f"it holds {len(fit)} bodies; pick one with --body, or repeat that for the ids of "
+            f"one person: {_listed([body for body in bodies if body in fit])}"
+        )
+    others = _listed([body for body in bodies if body is not walker])
+    notes = [f"took body {walker.id}, and left out {others}", _ids_joined(walker)]
+    return Choice(walker.recording, "; ".join(filter(None, notes)))
+
+
+def bodies_with_ids(bodies: Sequence[Body], wanted: Sequence[str]) -> list[Body]:
+    """In order of appearance. Any of a rejoined body's tracker ids stands for all of it."""
+    found = set()
+    for body_id in wanted:
+        matches = [body for body in bodies if body.id == body_id] or [
+            body for body in bodies if body_id in body.track_ids
+        ]
+        if not matches:
+            raise StatureError(f"it has no body {body_id}, only {_listed(bodies)}")
+        found.add(matches[0])
+    return [body for body in bodies if body in found]
+
+
+def people_among(bodies: Sequence[Body]) -> list[Body]:
+    """All but furniture, and glimpses within another's track; all of them, if none is better."""
+    alive = [body for body in bodies if _is_person(body.recording)]
+    return [body for body in alive if not any(_is_glimpse(body, of) for of in alive)] or list(
+        bodies
+    )
+
+
+def _is_glimpse(body: Body, of: Body) -> bool:
+    """Whether the other's id strayed to this body only briefly, or before the tracker locked on."""
+    own, theirs = body.recording, of.recording
+    share = len(own) / len(theirs)
+    if share >= 1 or len(own) >= _GLIMPSE_SECONDS * theirs.frame_rate:
+        return False
+    return bool(body.track_ids & of.track_ids) and (
+        own.start > theirs.start
+        or share < _GLIMPSE_SHARE
+        or bone_wobble(own) > _WOBBLIER * bone_wobble(theirs)
+    )
+
+
+def _is_person(recording: Recording) -> bool:
+    try:
+        check_identifiable(recording)
+    except InsufficientDataError:
+        return False
+    return True
+
+
+def _precedes(body: Body, other: Body) -> bool:
+    """Whether it had one of the other's ids first, and for more than a glimpse."""
+    came_first = body.recording.end < other.recording.start
+    return came_first and bool(body.track_ids & other.track_ids) and not _is_glimpse(body, other)
+
+
+def _is_incidental(other: Body, walker: Body) -> bool:
+    """Whether the file is plainly of the walker, although this body is in it too."""
+    theirs, own = other.recording, walker.recording
+    share = len(theirs) / len(own)
+    if own.start - _EDGE_SECONDS <= theirs.start and theirs.end <= own.end + _EDGE_SECONDS:
+        return share <= _PASSER_BY_SHARE and len(GaitCycles.of(own)) > 0
+    # After a leap a tracker mostly finds the same person again. Their frames are still not joined,
+    # since nothing shows that it did.
+    shares_an_id = bool(other.track_ids & walker.track_ids)
+    return _is_glimpse(other, walker) or (shares_an_id and resemblance(theirs, own) >= POSSIBLE)
+
+
+def _joined(bodies: Sequence[Body]) -> Recording:
+    parts = sorted((body.recording for body in bodies), key=lambda each: each.start)
+    for earlier, later in pairwise(parts):
+        if later.start <= earlier.end:
+            raise StatureError(
+                f"bodies {earlier.body_id} and {later.body_id} are in view at the same time, "
+                "so they are not one person"
+            )
+    later_parts = [replace(part, cuts=(0.0, *part.cuts)) for part in parts[1:]]
+    return join_recordings([parts[0], *later_parts]) if later_parts else parts[0]
+
+
+def _ids_joined(body: Body) -> str:
+    ids = sorted(body.track_ids)
+    return f"followed one body through the ids {list_some(ids)}" if len(ids) > 1 else ""
+
+
+def _listed(bodies: Sequence[Body]) -> str:
+    def described(recording: Recording) -> str:
+        stillness = ", never moves" if is_motionless(recording) else ""
+        return f"{recording.body_id} ({recording.seconds_seen:.1f} s{stillness})"
+
+    return list_some([described(body.recording) for body in bodies], most=12)

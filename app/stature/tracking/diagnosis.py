@@ -1,0 +1,33 @@
+"""What a tracker did to a recording that is already enrolled."""
+
+from stature.skeleton import Recording
+from stature.skeleton.faults import Faults
+from stature.skeleton.guesses import seen_skeleton
+from stature.skeleton.quality import enrolment_obstacle
+from stature.tracking.choosing import SeveralBodiesError, choose_walker
+from stature.tracking.following import follow_bodies
+
+_NOTABLE_SHARE = 0.2
+"""Of the frames. Nearly every real recording has a few to mend."""
+
+
+def describe_faults(recording: Recording) -> str:
+    """What is worth a look, in words for the user; empty if nothing is."""
+    if obstacle := enrolment_obstacle(recording):
+        return f"{obstacle}; delete it, and record them again"
+    if recording.skeleton != seen_skeleton(recording):
+        return "the tracker guessed the arms nearly all the time"
+    # A recording with cuts has been through this already, or was joined by someone who knew.
+    if not recording.cuts and _holds_two_people(recording):
+        return "the track jumps to another body; delete it, and enrol its file again"
+    faults = Faults.of(recording)
+    is_notable = (faults.stray | faults.swapped | faults.guessed).mean() >= _NOTABLE_SHARE
+    return faults.summary if is_notable else ""
+
+
+def _holds_two_people(recording: Recording) -> bool:
+    try:
+        walker = choose_walker(follow_bodies([recording])).recording
+    except SeveralBodiesError:
+        return True
+    return len(walker) < (1 - _NOTABLE_SHARE) * len(recording)

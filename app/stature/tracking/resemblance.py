@@ -1,0 +1,20 @@
+"""Whether two recordings from one file show one person, judged with no gallery."""
+
+import numpy as np
+
+from stature.features import Sample
+from stature.identifiers import TrainingSet, make_verifier
+from stature.skeleton import Recording
+
+# Between pieces of real walks, about 1 in 20 falls below the first against its own person. About
+# 1 in 8 reaches the second against a stranger, 1 in 30 the third, and 1 in 200 the last.
+NOT_UNLIKE, POSSIBLE, LIKELY, ALIKE = -3.35, -2.5, -1.5, 0.0
+
+
+def resemblance(first: Recording, second: Recording) -> float:
+    """The log-likelihood ratio that the shorter recording shows the longer one's person."""
+    shorter, longer = sorted([first, second], key=len)
+    shared = first.skeleton & second.skeleton
+    alone = TrainingSet([Sample.of(longer, shared)], np.ones(1, int))
+    model = make_verifier({"encoder": False}).fit(alone)
+    return float(model.weigh(Sample.of(shorter, shared)).log_ratios[0])
