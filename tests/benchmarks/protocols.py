@@ -80,7 +80,7 @@ def clips(seconds, every=1):
         recording = walk.sample.recording
         starts = seconds * np.arange(int(recording.seconds / seconds + 1e-6))[every // 2 :: every]
         parts = (recording.clip(start, start + seconds) for start in starts)
-        return [Sample.of(part).reduced_to([SIGNATURE]) for part in parts]
+        return [Sample.of(part).reduced_to([SIGNATURE]) for part in parts if len(part)]
 
     return cache(cut)
 

@@ -1,8 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
+from stature.formats import write_csv
 from stature.gallery.people import list_profiles
 from stature.gallery.recordings import list_recordings, load_recording
+from stature.skeleton.faults import Mishap
+from tests import damage
 from tests.simulated import walk, walk_file
 
 
@@ -112,3 +118,28 @@ def test_import_options_are_previewed_and_remembered_for_the_folder(start, galle
     user.wait()
     assert previewed == [pytest.approx(5)]
     assert [each.seconds for each in list_recordings(gallery)] == pytest.approx([10, 10])
+
+
+def test_the_parts_of_a_track_can_be_enrolled_as_one_person(start, gallery, tmp_path):
+    write_csv(damage.followed_by(walk(1), walk(3), leap=2), tmp_path / "Two" / "both.csv")
+    user = start()
+    user.drop(tmp_path / "Two")
+    user.qtbot.keyClicks(user.pages.enrol.files.identity.name, "Both")
+    user.will_answer("Use these", lambda dialog: dialog.body.setCurrentText("All, as one person"))
+    user.click("Enrol 1 file")
+    user.wait(lambda: list_recordings(gallery))
+    assert [each.frames for each in list_recordings(gallery)] == [300]
+    assert Mishap.SPLIT in user.open("People").details.player.quality.mishaps
+
+
+def test_the_preview_shows_where_the_tracker_went_wrong(start, tmp_path):
+    swapped = damage.sides_swapped(replace(walk(1), confidence=None), slice(100, None))
+    damaged = damage.guessed(swapped, slice(30), damage.LEGS, np.random.default_rng(0))
+    write_csv(damaged.take(np.r_[:60, 62:150]), tmp_path / "One" / "walk.csv")
+    user = start()
+    user.drop(tmp_path / "One")
+    player = user.pages.enrol.files.player
+    assert player.quality.mishaps == [Mishap.DROPPED, Mishap.GUESSED, Mishap.UNSWAPPED]
+    player.set_playing(False)
+    user.qtbot.mouseClick(player.quality, Qt.MouseButton.LeftButton)
+    assert player.seconds == pytest.approx(2.5, abs=0.1)

@@ -13,7 +13,9 @@ from stature.live.visit import LOOK_EVERY_SECONDS, budget_at
 from stature.sensors import Frame
 from stature.sensors.frames import bodies_of
 from stature.skeleton import KINECT_V2, Joint
+from tests import damage
 from tests.simulated import enrol, walk
+from tests.variations import waving
 
 STRANGER = 40
 
@@ -170,3 +172,53 @@ def test_a_near_miss_holds_no_frame_of_whoever_had_the_id_before(gallery, people
     watcher.show(a=second)
     asked = watcher.room.visits[0].near_miss.recording
     assert asked.positions[0].tolist() in second.positions.tolist()
+
+
+def test_swapped_sides_and_new_ids_do_not_disturb_a_name(watcher):
+    recording = damage.sides_swapped(walk(1, take=9, seconds=9.0), np.arange(270) % 100 < 45)
+    for part in range(3):
+        watcher.show(**{f"id{part}": recording.clip(3 * part, 3 * part + 3)})
+    assert watcher.labels == [(1, "Simulated 01")]
+
+
+def test_names_stay_with_their_bodies_when_two_ids_keep_swapping(watcher):
+    first, second = damage.swapping_ids(walk(1, take=9), walk(2, take=9), np.random.default_rng(0))
+    watcher.show(a=first, b=second)
+    assert sorted(watcher.labels) == [(1, "Simulated 01"), (2, "Simulated 02")]
+    footage = watcher.room.visits[0].track.footage
+    assert np.array_equal(footage.recording().positions, walk(1, take=9).positions)
+
+
+@pytest.mark.parametrize("missed_frames", [4, 12])
+@pytest.mark.parametrize("successor", [1, STRANGER])
+def test_after_a_dropout_the_name_is_hidden_until_it_is_earned(watcher, missed_frames, successor):
+    first = walk(1, take=9)
+    watcher.show(a=first)
+    for _ in range(missed_frames):
+        watcher.observe()
+    second = continuing(first, walk(successor, take=8))
+    watcher.show(a=second.take(slice(1)))
+    assert [visit.person for visit in watcher.room.visits] == [None]
+    watcher.show(a=second.take(slice(1, None)))
+    assert watcher.labels[-1] == (2, "Simulated 01" if successor == 1 else "unknown")
+    assert len(watcher.visits[0].clip) == len(first)
+
+
+@pytest.mark.parametrize("seconds", [0.3, 1.0])
+def test_a_stranger_who_has_the_track_for_a_moment_is_not_kept_under_the_name(watcher, seconds):
+    first = walk(1, take=9)
+    watcher.show(a=damage.followed_by(first, walk(STRANGER).clip(1, 1 + seconds)))
+    watcher.room.clear()
+    assert len(watcher.visits[0].clip) <= len(first)
+
+
+def test_a_name_stays_with_someone_who_waves_stops_and_sits_down(watcher):
+    watcher.show(a=damage.sitting_down(waving(walk(1, take=9, seconds=9.0)), seconds=20))
+    assert watcher.labels == [(1, "Simulated 01")]
+
+
+def test_a_chair_gets_no_name_and_says_why(watcher):
+    watcher.show(a=damage.frozen(walk(STRANGER), np.random.default_rng(0)))
+    [visit] = watcher.room.visits
+    assert visit.person is None
+    assert "never moves" in visit.obstacle

@@ -11,6 +11,7 @@ from stature.features.frame_encoder import ENCODER_FILE, FrameEncoder, is_encode
 from stature.features.sample import Extractor
 from stature.features.signature_poses import pose_code
 from stature.skeleton import Recording
+from stature.skeleton.faults import Faults
 from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 WINDOW_SECONDS = 1.0
@@ -31,7 +32,7 @@ _WILD_STRAIN = 4
 
 
 def compute_signature(recording: Recording, encoder: FrameEncoder | None = None) -> Arrays:
-    """Arrays whose size does not grow with the recording.
+    """Arrays whose size does not grow with the recording, which may hold a tracker's faults.
 
     The features are each measure's level, then each one's spread within a second, and then the
     embedding, if the skeleton has one.
@@ -41,9 +42,10 @@ def compute_signature(recording: Recording, encoder: FrameEncoder | None = None)
         blocks: How 16 equal stretches of it differ from the mean, shape (16, features).
         weights: Each block's share of the mean, shape (16,).
         frames: How a few single frames' levels and embeddings differ from the mean's.
-        seconds: The time seen.
+        seconds: The time for which the whole body was seen.
     """
-    encoder = encoder or shipped_encoder()
+    encoder, faults = encoder or shipped_encoder(), Faults.of(recording)
+    recording = faults.filled
     stride, code = _stride(recording), pose_code(recording.skeleton)
     poses = code.describe(recording.positions[::stride])
     lengths = poses[code.rigid]
@@ -73,7 +75,7 @@ def compute_signature(recording: Recording, encoder: FrameEncoder | None = None)
         "blocks": (blocks - mean).astype(np.float16),
         "weights": weights,
         "frames": (frames[kept] - weights @ means).astype(np.float16),
-        "seconds": np.array(recording.seconds_seen),
+        "seconds": np.array(len(faults.mended) / recording.frame_rate),
     }
 
 
@@ -83,6 +85,7 @@ SIGNATURE = Extractor(
     zlib.crc32(ENCODER_FILE.read_bytes(), _REVISION),
     compute_signature,
     ESSENTIAL_JOINTS,
+    is_raw=True,
 )
 
 

@@ -34,12 +34,13 @@ class Strictness(StrEnum):
         """About one stranger in this many is given somebody's name."""
         return {"lenient": 20, "standard": 100, "strict": 1000}[self]
 
-    def threshold(self, people: int) -> float:
+    def threshold(self, people: int, walks_each: float = 1.0) -> float:
         """The log odds from which one of so many people is named; never below even.
 
         Strangers reach given odds less often in a larger gallery, whose people each start lower.
+        That holds for longer where each of them has several walks.
         """
-        odds = _ODDS_ALONE[self] / min(people, _LARGE_GALLERY) ** _EASING
+        odds = _ODDS_ALONE[self] / min(people, _LARGE_GALLERY * walks_each) ** _EASING
         return math.log(max(odds, 1))
 
     def least_log_ratio(self, people: int) -> float:

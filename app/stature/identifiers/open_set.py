@@ -65,7 +65,8 @@ def rank_then_decide(
     evidence = model.reweigh(sample, evidence)
     subject = scores.best if claimed is None else claimed
     log_odds = odds_against_stranger(evidence.log_ratios, budget)
-    verdict = _decide(verifier, subject, log_odds, evidence, strictness.threshold(len(log_odds)))
+    threshold = strictness.threshold(len(log_odds), evidence.walks_each)
+    verdict = _decide(verifier, subject, log_odds, evidence, threshold)
     return Ruling(scores, chances_from(log_odds), subject, verdict)
 
 

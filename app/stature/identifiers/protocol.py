@@ -93,12 +93,14 @@ class Evidence:
         similarities: In standard deviations above a typical stranger's, shape (people,).
         source: What the evidence rests on, in words for the user.
         obstacle: Why it is too little to name anyone, if it is.
+        walks_each: How many walks of a person it usually rests on.
     """
 
     log_ratios: Floats
     similarities: Floats
     source: str
     obstacle: str = ""
+    walks_each: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from stature.skeleton.quality import bone_wobble
 
 # Similarities count standard deviations above a typical stranger, and a name takes more than three.
 _WALKING_FLOOR = 1.0
-_STANDING_FLOOR = -0.5
+_STANDING_FLOOR = -1.0
 """Someone who stands and waves fits their enrolled walk little better than a stranger does."""
 _VOUCHING = 2.5
 _LEAST_FALL = 2.5

@@ -9,6 +9,7 @@ import numpy as np
 
 from stature.arrays import Mask
 from stature.skeleton.continuity import SLIP_SECONDS, is_within_reach, place_of
+from stature.skeleton.filling import fill_guesses
 from stature.skeleton.guesses import guessed_frames, has_hidden_legs
 from stature.skeleton.recording import Recording
 from stature.skeleton.sides import swapped_frames
@@ -65,10 +66,17 @@ class Faults:
 
     @cached_property
     def mended(self) -> Recording:
-        """The same without the guessed frames: what features are computed from."""
+        """The same without the guessed frames: what most features are computed from."""
         if not self.guessed.any():
             return self.with_guesses
         return self._unswapped.take(~self.stray & ~self.guessed)
+
+    @property
+    def filled(self) -> Recording:
+        """With the guessed frames kept, and their guesses replaced. Its steps are not all real."""
+        if not self.guessed.any():
+            return self.with_guesses
+        return fill_guesses(self.with_guesses, self.guessed[~self.stray])
 
     def spans(self) -> list[Span]:
         """Where each thing happened, with the frames that the source lacks as dropped."""
@@ -95,7 +103,7 @@ class Faults:
         """What was mended, in words for the user; empty if nothing was."""
         remarks = {
             "left and right put back in {} of the frames": self.swapped,
-            "{} of the frames left out for guessed joints": self.guessed,
+            "guessed joints ignored in {} of the frames": self.guessed,
             "{} of the frames left out as slips": self.stray,
         }
         return "; ".join(

@@ -5,10 +5,14 @@ import numpy as np
 from stature.features import Sample
 from stature.identifiers import TrainingSet, make_verifier
 from stature.skeleton import Recording
+from stature.skeleton.quality import bone_wobble
 
 # Between pieces of real walks, about 1 in 20 falls below the first against its own person. About
 # 1 in 8 reaches the second against a stranger, 1 in 30 the third, and 1 in 200 the last.
 NOT_UNLIKE, POSSIBLE, LIKELY, ALIKE = -3.35, -2.5, -1.5, 0.0
+
+_USUAL_WOBBLE = 0.05
+_PER_STEADINESS = 1.5
 
 
 def resemblance(first: Recording, second: Recording) -> float:
@@ -17,4 +21,7 @@ def resemblance(first: Recording, second: Recording) -> float:
     shared = first.skeleton & second.skeleton
     alone = TrainingSet([Sample.of(longer, shared)], np.ones(1, int))
     model = make_verifier({"encoder": False}).fit(alone)
-    return float(model.weigh(Sample.of(shorter, shared)).log_ratios[0])
+    # Under a steady tracker everyone looks more alike, and a person far more like themselves.
+    steadiness = np.log(_USUAL_WOBBLE / np.clip(bone_wobble(longer), 1e-3, _USUAL_WOBBLE))
+    log_ratio = model.weigh(Sample.of(shorter, shared)).log_ratios[0]
+    return float(max(log_ratio - _PER_STEADINESS * steadiness, min(log_ratio, NOT_UNLIKE)))

@@ -106,7 +106,7 @@ class FusionModel(Model):
         face = standard.least_log_ratio(people) + surplus
         body[closest] = np.logaddexp(body[closest], face)
         if surplus > 0:
-            return Evidence(body, evidence.similarities, "the face fits")
+            return replace(evidence, log_ratios=body, source="the face fits", obstacle="")
         return replace(evidence, log_ratios=body)
 
     def _body(self, recording: Recording) -> Floats:

@@ -31,6 +31,8 @@ from stature.words import list_some
 _FEWEST_TO_MEASURE_IMPOSTORS = 3
 _PEOPLE_ENOUGH_TO_CALIBRATE = 10
 """Fewer may all happen to be unalike, which would make strangers seem further off than they are."""
+_HANDICAP = 0.3
+"""A middling fit says less for someone whose own seconds fit closely, by this share of that."""
 _STEADY_NOISE = 0.55
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
@@ -45,7 +47,7 @@ class Signature(Identifier):
         "within one person. Works from one walk, with no training."
     )
     model_type = SignatureModel
-    version = 5
+    version = 6
     fewest_people = 1
     shipped_files = (PRIOR_FILE,)
 
@@ -94,12 +96,15 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
     views = [AS_ENROLLED, CHANGED]
     if encoder and prior.populations and is_encoded(data.skeleton):
         views.append(EMBEDDED)
-    spaces, impostors = [], []
+    spaces, impostors, handicaps = [], [], []
     for view in views:
         space, population = fit_space(view, enrolled, expected)
         templates, spreads = Templates(space), own_spreads(view, space, enrolled)
         own_fit = _own_fit(data, expected, templates, spreads) if view is AS_ENROLLED else 0.0
         spaces.append(space)
+        handicaps.append(
+            _HANDICAP * (view is not CHANGED) * _fit_of_own_seconds(templates, spreads)
+        )
         impostors.append(
             Impostors.estimate(view, templates, population, enrolled, spreads, own_fit)
         )
@@ -108,12 +113,19 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
         tuple(spaces),
         tuple(impostors),
         prior.calibrations[0],
+        np.array(handicaps, np.float32),
         enrolled.templates.astype(np.float32),
         pose_code(data.skeleton).rigid,
         float(np.clip(np.median(enrolled.seconds), WINDOW_SECONDS, _SETTLED_SECONDS)),
         1 / float(np.median(enrolled.walks_each)),
         bool(prior.populations) or len(data.people) >= _FEWEST_TO_MEASURE_IMPOSTORS,
     )
+
+
+def _fit_of_own_seconds(templates: Templates, spreads: Floats) -> Floats:
+    """How similar a second of each person's enrolled walks is to their template; (people,)."""
+    lengths = templates.lengths
+    return templates.space.axes.similarity(lengths, lengths + spreads, lengths)
 
 
 def _own_fit(
@@ -135,8 +147,7 @@ def _own_fit(
             return 0.0
         # Nothing can be measured, and the prior knows no tracker so steady. The fit of a walk's own
         # seconds is then the safe guess.
-        lengths = templates.lengths
-        return float(templates.space.axes.similarity(lengths, lengths + spreads, lengths).mean())
+        return float(_fit_of_own_seconds(templates, spreads).mean())
     space, _ = fit_space(AS_ENROLLED, Enrolled.of(data.without(held_out)), expected)
     signatures = [data.samples[walk][SIGNATURE] for walk in held_out]
     blocks = np.stack([each["mean"] + each["blocks"] for each in signatures])

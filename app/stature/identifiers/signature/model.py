@@ -34,6 +34,7 @@ class SignatureModel(VerifierModel):
     Attributes:
         spaces: As enrolled, changed, and then the embedding's, if it is used.
         impostors: In each space.
+        handicaps: Taken from each person's similarities for ranking; shape (spaces, people).
         templates: Each person's mean signature, shape (people, features).
         bones: The columns of a signature whose sum is the body's size.
         seconds: The usual length of an enrolled walk.
@@ -44,6 +45,7 @@ class SignatureModel(VerifierModel):
     spaces: tuple[Space, ...]
     impostors: tuple[Impostors, ...]
     calibration: Calibration
+    handicaps: Floats
     templates: Floats
     bones: Integers
     seconds: float
@@ -107,7 +109,10 @@ class SignatureModel(VerifierModel):
             np.maximum(compared[0].distance - compared[1].distance, 0),
             np.log(self.seconds / spans)[..., None],
             self.scarcity,
-            np.stack([compared[view].similarity for view in (0, 1, embedded)], axis=-1),
+            np.stack(
+                [compared[view].similarity - self.handicaps[view] for view in (0, 1, embedded)],
+                axis=-1,
+            ),
         )
 
     def _cues_of(self, sample: Sample, *, each_block: bool) -> Cues:
@@ -137,4 +142,5 @@ def _evidence(log_ratios: Floats, cues: Cues, seconds: float) -> Evidence:
     obstacle = ""
     if round(seconds, 2) < SHORTEST_SECONDS:
         obstacle = f"the body was seen for {seconds:.2f} s; naming needs {SHORTEST_SECONDS:g} s"
-    return Evidence(log_ratios[0], cues.as_enrolled[0], "the body and its movement fit", obstacle)
+    source = "the body and its movement fit"
+    return Evidence(log_ratios[0], cues.as_enrolled[0], source, obstacle, 1 / cues.scarcity)

@@ -7,7 +7,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.identifiers.signature.rebuild.labs import Clip
 from stature.skeleton import KINECT_V1, Joint
-from stature.skeleton.joints import both_sides
+from stature.skeleton.filling import trunk_frames
 
 _BUILDS_EACH = 40
 _FRAMES_PER_BUILD = 128
@@ -57,14 +57,7 @@ def _symmetric(noise: Floats, mirror: Floats | float) -> Floats:
 
 def _reposed(positions: Floats, scales: Floats, posture: Floats) -> Floats:
     """Scale each bone, and move its tip by `posture`: sideways, up and forward."""
-    left_shoulder, left_hip, right_shoulder, right_hip = (
-        positions[:, _SKELETON.index[joint]] for joint in both_sides("shoulder", "hip")
-    )
-    up = left_shoulder + right_shoulder - left_hip - right_hip
-    forward = np.cross(right_shoulder + right_hip - left_shoulder - left_hip, up)
-    trunk = np.stack([np.cross(up, forward), up, forward], axis=1)
-    trunk /= np.linalg.norm(trunk, axis=2, keepdims=True)
-
+    _, trunk = trunk_frames(positions, _SKELETON)
     bones = (positions[:, _ENDS] - positions[:, _STARTS]) * scales[:, None] + posture @ trunk
     reposed = np.zeros_like(positions)
     assert _SKELETON.joints[0] is Joint.HIP_CENTER  # so each bone's start is placed before its end

@@ -14,7 +14,6 @@ from stature.features.signature import SIGNATURE, compute_signature
 from stature.formats import find_files
 from stature.identifiers.protocol import TrainingSet
 from stature.skeleton import Recording
-from stature.skeleton.faults import Faults
 from stature.skeleton.quality import check_enrollable
 
 
@@ -55,7 +54,7 @@ class Clip:
 
     def signed(self, encoder: FrameEncoder) -> Sample:
         """Its signature under an encoder that need not be the shipped one."""
-        features = {SIGNATURE.name: compute_signature(Faults.of(self.recording).mended, encoder)}
+        features = {SIGNATURE.name: compute_signature(self.recording, encoder)}
         return replace(Sample.of(self.recording), features=features)
 
 
