@@ -1,3 +1,4 @@
+import faulthandler
 import multiprocessing
 import os
 import time
@@ -6,6 +7,7 @@ import pytest
 
 from stature.child import run_in_child
 from stature.errors import FileError, StatureError
+from stature.log import explain_error, log_path
 from stature.progress import Cancelled, Step, silent
 
 
@@ -20,6 +22,19 @@ def fail(progress):
 
 def crash(progress):
     os._exit(9)
+
+
+class UnpicklableError(Exception):
+    def __init__(self, first, second):
+        super().__init__("a private name")
+
+
+def trip_over(progress):
+    raise UnpicklableError(1, 2)
+
+
+def segfault(progress):
+    faulthandler._sigsegv()
 
 
 def hang(progress):
@@ -41,6 +56,14 @@ def test_an_error_comes_back_as_itself():
 def test_a_crash_becomes_a_message():
     with pytest.raises(StatureError, match=r"Work stopped unexpectedly \(exit code 9\)"):
         run_in_child(crash, "Work", silent)
+
+
+@pytest.mark.parametrize("work", [trip_over, segfault])
+def test_where_a_child_went_wrong_reaches_the_log(work):
+    with pytest.raises((RuntimeError, StatureError)) as raised:
+        run_in_child(work, "Work", silent)
+    assert str(log_path()) in explain_error(raised.value)
+    assert f"in {work.__name__}" in log_path().read_text()
 
 
 def test_cancelling_kills_a_child_that_no_longer_reports():

@@ -1,13 +1,16 @@
 """Run a function in a process of its own, so that it can be killed and its imports stay there."""
 
 import multiprocessing
+import pickle
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from stature.errors import StatureError
+from stature.log import keep_traceback, log_hard_crashes, log_path
 from stature.progress import Progress, Step
 
 T = TypeVar("T")
@@ -48,7 +51,8 @@ def run_in_child(work: Callable[[Progress], T], label: str, progress: Progress) 
     except (EOFError, ConnectionError):
         child.join()
         raise StatureError(
-            f"{label} stopped unexpectedly (exit code {child.exitcode}); nothing was changed"
+            f"{label} stopped unexpectedly (exit code {child.exitcode}); nothing was changed. "
+            f"Any details for a bug report are in {log_path()}"
         ) from None
     finally:
         child.kill()
@@ -59,9 +63,19 @@ def run_in_child(work: Callable[[Progress], T], label: str, progress: Progress) 
 def _serve(parent: "Connection[Any, Any]") -> None:
     # Ctrl-C reaches the whole process group; the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    log_hard_crashes()
     try:
         parent.send(_Returned(parent.recv()(parent.send)))
-    except (EOFError, ConnectionError):
-        return
     except Exception as error:
-        parent.send(error)
+        with suppress(ConnectionError):  # the parent has gone
+            parent.send(sendable(error))
+
+
+def sendable(error: Exception) -> Exception:
+    """The error with its traceback, or if it would not survive pickling, one that stands for it."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(repr(error)).with_traceback(error.__traceback__)
+    keep_traceback(error)
+    return error

@@ -12,7 +12,9 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from stature.child import sendable
 from stature.errors import StatureError
+from stature.log import log_hard_crashes
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -37,7 +39,7 @@ def in_parallel(
         return
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        submitted = (pool.submit(function, item) for item in items)
+        submitted = (pool.submit(_call, function, item) for item in items)
         ahead: deque[Future[T]] = deque(islice(submitted, workers * _ITEMS_AHEAD_PER_WORKER))
         while ahead:
             ahead.extend(islice(submitted, 1))
@@ -50,9 +52,17 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
+def _call(function: Callable[[Item], T], item: Item) -> T:
+    try:
+        return function(item)
+    except Exception as error:
+        raise sendable(error) from None
+
+
 def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    log_hard_crashes()
     os.environ["POLARS_MAX_THREADS"] = "1"  # the workers fill the cores between them
 
     def exit_with_parent() -> None:

@@ -1,20 +1,21 @@
 """Consistent copies of a gallery that is in use."""
 
-import glob
+import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 from stature_db.engine import connect, create_private_file
-from stature_db.errors import explained
+from stature_db.errors import explained, holds_any
 
 PageReport = Callable[[int, int], None]
 """Takes the pages copied so far and their total. It stops the copy by raising."""
 
 _PAGES_PER_STEP = 4096
 _STAMP = "%Y%m%d-%H%M%S-%f"
+_AUTOMATIC_NAME = re.compile(r"(?P<gallery>.+)\.(?P<stamp>\d{8}-\d{6}-\d{6})-[\w-]+\.backup.*")
 
 
 def automatic_backup_path(gallery: Path, occasion: str) -> Path:
@@ -23,10 +24,36 @@ def automatic_backup_path(gallery: Path, occasion: str) -> Path:
 
 def automatic_backups(gallery: Path, made_before: datetime | None = None) -> list[Path]:
     """The copies made before migrations and restores, with any that a crash left unfinished."""
-    stamp = f"{'[0-9]' * 8}-{'[0-9]' * 6}"
-    found = sorted(gallery.parent.glob(f"{glob.escape(gallery.name)}.{stamp}-*.backup*"))
-    newest = f"{gallery.name}.{made_before.astimezone(UTC):{_STAMP}}" if made_before else None
-    return [path for path in found if newest is None or path.name < newest]
+    return [
+        path
+        for path, owner, made in _automatic_backups_in(gallery.parent)
+        if owner == gallery and (made_before is None or made < made_before)
+    ]
+
+
+def neighbouring_backups(
+    gallery: Path, signs: Collection[bytes], names: Collection[bytes]
+) -> list[Path]:
+    """The automatic backups beside a gallery that hold any of the signs, whatever they are called.
+
+    A gallery may have been renamed since. So for a backup whose gallery is gone, the names count
+    as signs too.
+    """
+    found = list(_automatic_backups_in(gallery.parent))
+    holding = {
+        (owner, made)
+        for path, owner, made in found
+        if holds_any(path, signs if owner.exists() else [*signs, *names])
+    }
+    return [path for path, owner, made in found if (owner, made) in holding]
+
+
+def _automatic_backups_in(folder: Path) -> Iterator[tuple[Path, Path, datetime]]:
+    """Each with the gallery that it is named after, and the time at which it was made."""
+    for path in sorted(folder.glob("*.backup*")):
+        if match := _AUTOMATIC_NAME.fullmatch(path.name):
+            made = datetime.strptime(match["stamp"], _STAMP).replace(tzinfo=UTC)
+            yield path, path.with_name(match["gallery"]), made
 
 
 def copy_database(source: Path, target: Path, report: PageReport | None = None) -> None:

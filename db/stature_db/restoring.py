@@ -12,6 +12,7 @@ from stature_db.versions import read_version
 
 def restore_database(path: Path, backup: Path, report: PageReport) -> Path | None:
     """Returns where the previous content went, if there was any."""
+    path = path.resolve()
     if not _sound_version(backup):
         raise StorageError(backup, NOT_A_GALLERY)
     if not path.exists():

@@ -77,6 +77,8 @@ class RecordingRow(Base):
     seconds: Mapped[float]
     created_at: Mapped[Created]
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
+    claim: Mapped[str | None]
+    """For a take, the token of the program that is recording or reviewing it."""
 
 
 class MotionRow(Base):

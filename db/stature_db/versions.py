@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from stature_db.errors import NOT_A_GALLERY, StorageError
+from stature_db.errors import StorageError, not_a_gallery
 
-CURRENT_VERSION = 2
+CURRENT_VERSION = 3
 """The newest migration's number. Knowing it here saves importing Alembic at every start."""
 
 APPLICATION_ID = int.from_bytes(b"Stat")
@@ -28,7 +28,7 @@ def read_version(connection: sqlite3.Connection, path: Path) -> int:
     if not application and not tables and (pages or path.stat().st_size != 1):
         return 0
     if application != APPLICATION_ID:
-        raise StorageError(path, NOT_A_GALLERY)
+        raise not_a_gallery(path)
     [version] = connection.execute("SELECT version_num FROM alembic_version").fetchone()
     if not version.isdecimal() or int(version) > CURRENT_VERSION:
         raise StorageError(path, "a newer Stature made this gallery; update Stature to open it")

@@ -47,8 +47,8 @@ def test_the_verifier_is_trained_but_never_the_active_method(stature, people, tm
 def test_confirming_follows_a_review(stature, gallery, people, tmp_path):
     visits = [walk_file(tmp_path, 1, take=take) for take in (8, 9)]
     corrected, stranger = (row["result_id"] for row in stature("identify", *visits, "--json").rows)
-    set_truth(gallery, corrected, people[2].id)
-    set_truth(gallery, stranger, None)
+    set_truth(gallery, [corrected], people[2].id)
+    set_truth(gallery, [stranger], None)
     assert "added to Simulated 02" in stature("confirm", corrected).out
     assert "has been reviewed: Stranger" in stature("confirm", stranger).err
     assert recordings(stature)["Simulated 01"] == 3

@@ -87,3 +87,12 @@ def test_reading_can_be_cancelled(folder):
 
     with pytest.raises(Cancelled):
         load_folder(folder, progress=cancel)
+
+
+def test_a_file_without_the_body_asked_for_is_left_out(tmp_path):
+    walk_file(tmp_path, 1)
+    loaded = load_folder(tmp_path, body="9")
+    assert (loaded.dataset.walks, causes(loaded)) == (
+        [],
+        {"walk1.csv": "it has no body 9, only 1 (5.0 s)"},
+    )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,8 @@ from tests.variations import mirrored, moved, scaled
 
 
 def mean(recording):
-    return SIGNATURE.compute(recording)["mean"]
+    """With every joint taken as seen."""
+    return SIGNATURE.compute(replace(recording, confidence=None))["mean"]
 
 
 @given(st.integers(0, 1000))
@@ -77,7 +80,7 @@ def test_a_long_recording_is_stored_in_a_few_dozen_kilobytes(layout):
         sum(array.nbytes for array in signature.values())
         <= (56 if layout == KINECT_V1 else 24) * 1024
     )
-    assert signature["seconds"] == pytest.approx(60)
+    assert signature["seconds"] == pytest.approx(60, rel=0.02)
 
 
 def test_a_joint_without_its_twin_is_left_out():

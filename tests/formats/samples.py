@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from stature.formats import AUTOMATIC, read_recordings
-from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, OPENNI, Joint
+from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, MEDIAPIPE, NUITRACK, OPENNI, Joint
 from stature.skeleton.simulation import Walker
 
 SDK_NAMES = {
@@ -15,6 +15,8 @@ SDK_NAMES = {
     | {"shoulder_center": "spine_shoulder"},
     AZURE: {"hip_center": "pelvis", "spine": "spine_navel", "chest": "spine_chest"}
     | {"shoulder_center": "neck"},
+    NUITRACK: {"hip_center": "waist", "spine": "torso"},
+    MEDIAPIPE: {f"foot_{side}": f"foot_index_{side}" for side in ("left", "right")},
     OPENNI: {"shoulder_center": "neck", "spine": "torso"}
     | {f"wrist_{side}": f"hand_{side}" for side in ("left", "right")}
     | {f"ankle_{side}": f"foot_{side}" for side in ("left", "right")},

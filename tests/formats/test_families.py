@@ -97,10 +97,10 @@ def test_a_workbook_with_notes_before_the_walk(tmp_path):
     assert_same_walk(read(tmp_path, workbook(fill)), walk())
 
 
-def test_a_stray_cell_in_a_far_corner_is_refused_before_it_fills_the_memory(tmp_path):
+def test_cells_strewn_over_a_sheet_are_refused_before_they_fill_the_memory(tmp_path):
     def fill(book, sheet):
-        sheet.write("A1", 1)
-        sheet.write("XFD1048576", 1)
+        for step in range(160):
+            sheet.write(100 * step, 10 * step, 1)
 
-    with pytest.raises(FileError, match="cells; the limit is"):
+    with pytest.raises(FileError, match="cells lie far apart"):
         read(tmp_path, workbook(fill))

@@ -100,8 +100,12 @@ def test_a_clock_in_whole_seconds_is_spread_over_its_frames(tmp_path):
     assert_same_walk(read(tmp_path, stamped(lambda t: int(t + 7.51), original=original)), original)
 
 
+def test_a_clock_in_a_spreadsheets_days(tmp_path):
+    assert_same_walk(read(tmp_path, stamped(lambda t: t / 86400)), walk())
+
+
 def test_a_clock_of_unknown_unit_raises_a_question(tmp_path):
-    rows = stamped(lambda t: t / 86400)
+    rows = stamped(lambda t: t / 3600)
     with pytest.raises(AmbiguousFileError, match="--frame-rate") as caught:
         read(tmp_path, rows)
     assert_same_walk(read(tmp_path, rows, caught.value.candidates[0]), walk())

@@ -6,7 +6,7 @@ import pytest
 from stature.errors import FileError
 from stature.formats import AmbiguousFileError, JointOrder, ReadOptions
 from stature.formats.naming import ORDERS
-from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, LAYOUTS, OPENNI, Joint, Tracking
+from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, OPENNI, Joint, Tracking
 from tests.formats import samples
 from tests.formats.samples import assert_same_walk, long, names, numbers, read, text, walk, wide
 
@@ -55,7 +55,7 @@ def test_the_way_a_table_is_saved_does_not_change_the_walk(tmp_path, shape, way)
     assert_same_walk(read(tmp_path, WAYS_TO_SAVE[way](shape(walk()))), walk())
 
 
-@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("layout", samples.SDK_NAMES, ids=lambda layout: layout.name)
 @pytest.mark.parametrize("shape", [wide, long])
 def test_joint_names_tell_the_layout(tmp_path, layout, shape):
     assert_same_walk(read(tmp_path, shape(walk(layout))), walk(layout))
@@ -134,7 +134,7 @@ def test_other_columns_of_a_joint_are_ignored(tmp_path):
 @pytest.mark.parametrize("row_per_joint", [False, True])
 def test_anatomy_tells_the_order_of_unnamed_joints(tmp_path, order, row_per_joint):
     original = walk(ORDERS[order].layout)
-    positions = np.stack([original[joint] for joint in ORDERS[order].joints], axis=1)
+    positions = np.stack([original[joint or Joint.NOSE] for joint in ORDERS[order].joints], axis=1)
     rows = positions.reshape(-1, 3) if row_per_joint else positions
     [recording] = read(tmp_path, list(map(numbers, rows)))
     assert recording.content_hash == original.content_hash

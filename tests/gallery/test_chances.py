@@ -59,7 +59,7 @@ def test_a_method_that_ranks_the_wrong_person_first_names_nobody_and_shows_the_r
 def test_the_rival_is_named_until_they_are_erased(gallery, people):
     found = Recogniser(gallery).identify(walk(2, 9), claimed=people[1])
     result_id = logged(gallery, found)
-    set_truth(gallery, result_id, people[1].id)
+    set_truth(gallery, [result_id], people[1].id)
     stored = load_result(gallery, result_id).identification
     assert stored.reason == found.reason == "Simulated 02 fits clearly better"
     assert stored.percentages(5) == found.percentages(5)
@@ -97,6 +97,7 @@ def test_a_gallery_of_format_1_opens_whole_and_refits(gallery, people):
         connection.executescript("""
             ALTER TABLE candidates DROP COLUMN chance;
             ALTER TABLE candidates DROP COLUMN is_rival;
+            ALTER TABLE recordings DROP COLUMN claim;
             UPDATE features SET version = 2 WHERE name = 'signature';
             UPDATE models SET method = 'signature', fingerprint = 'of the first release';
             UPDATE alembic_version SET version_num = '0001';

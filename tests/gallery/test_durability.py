@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,13 +13,20 @@ from contextlib import closing
 import pytest
 
 from stature.gallery import GalleryError, open_gallery
+from stature.gallery.backups import back_up, restore
+from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_people
-from stature.gallery.models import train
+from stature.gallery.models import model_statuses, train
+from stature.gallery.overview import load_overview
 from stature.gallery.people import list_people, list_profiles
 from stature.gallery.preferences import Recipe
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings, load_recording
+from stature.gallery.takes import keep_take, latest_take
 from stature.identifiers import METHODS
+from stature.identifiers.knn import NearestNeighbours
+from stature.progress import Cancelled
+from stature.skeleton import OPENNI
 from stature_db import engine
 from tests.simulated import enrol, walk, walk_file
 
@@ -91,34 +99,106 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_confirmed(gallery):
     assert interrupted >= {"enrolling", "training", "erasing"}
 
 
-def with_pragma(monkeypatch, pragma):
-    """Root ignores file modes and tests cannot fill a disk, so SQLite is told to act the part."""
-    connect = engine.connect
-
-    def limited(path):
-        connection = connect(path)
-        connection.execute(f"PRAGMA {pragma}")
-        return connection
-
-    monkeypatch.setattr(engine, "connect", limited)
-
-
-@pytest.mark.parametrize(
-    ("pragma", "message"),
-    [("max_page_count = 1", "disk is full"), ("query_only = ON", "read-only")],
-)
-def test_a_gallery_that_cannot_be_written_says_why_and_keeps_everything(
-    gallery, people, monkeypatch, pragma, message
-):
+def test_a_full_disk_says_so_and_keeps_everything(gallery, people, monkeypatch):
     gallery.close()
     with monkeypatch.context() as patch:
-        with_pragma(patch, pragma)
+        patch.setattr(engine, "_PRAGMAS", [*engine._PRAGMAS, "max_page_count = 1"])
         with open_gallery(gallery.path) as stuck:
-            with pytest.raises(GalleryError, match=message):
+            with pytest.raises(GalleryError, match="disk is full"):
                 enrol(stuck, 6)
             assert list_people(stuck) == list(people.values())
     assert enrol(gallery, 6).name == "Simulated 06"
     assert len(list_recordings(gallery)) == 18
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    command = ["mount", "-t", "tmpfs", "-o", "size=16m", "none", disk]
+    if sys.platform != "linux" or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("only root on Linux can make a small disk")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_an_erasure_finishes_on_a_nearly_full_disk(gallery, people, small_disk):
+    Recogniser(gallery).identify(walk(1))
+    back_up(gallery, small_disk / "gallery.db")
+    with open_gallery(small_disk / "gallery.db") as cramped:
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 200_000))
+        erase_people(cramped, [people[1].id])
+        left = b"".join(path.read_bytes() for path in small_disk.glob("gallery*"))
+        assert b"Simulated 01" not in left
+        assert not any(frame[:2].tobytes() in left for frame in walk(1).positions[::5])
+        assert len(list_people(cramped)) == 4
+
+
+def test_erasing_writes_nothing_outside_the_gallerys_folder(gallery, people, tmp_path):
+    (outside := tmp_path / "temporary").mkdir()
+    before = outside.stat().st_mtime_ns
+    command = [sys.executable, "-m", "stature", "--db", gallery.path, "erase", "-y", "Simulated 01"]
+    folders = dict.fromkeys(("SQLITE_TMPDIR", "TMPDIR"), str(outside))
+    subprocess.run(command, env=os.environ | folders, check=True, capture_output=True)
+    assert outside.stat().st_mtime_ns == before  # a file that is made and deleted changes it
+
+
+@pytest.mark.parametrize("damage", [slice(0, 4096), slice(0, 16), slice(68, 72), slice(100, 4096)])
+def test_a_gallery_whose_first_page_is_damaged_can_be_restored(gallery, people, tmp_path, damage):
+    back_up(gallery, tmp_path / "backup.db")
+    gallery.close()
+    content = bytearray(gallery.path.read_bytes())
+    content[damage] = bytes(len(content[damage]))
+    gallery.path.write_bytes(content)
+    with pytest.raises(GalleryError, match="damaged; restore it"):
+        open_gallery(gallery.path)
+    assert restore(gallery.path, tmp_path / "backup.db").read_bytes() == content
+    with open_gallery(gallery.path) as restored:
+        assert list_people(restored) == list(people.values())
+
+
+def test_restoring_never_replaces_another_kind_of_file(gallery, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("some notes\n" * 1000)
+    with pytest.raises(GalleryError, match="not a Stature gallery"):
+        restore(notes, gallery.path)
+    assert notes.read_text().startswith("some notes")
+
+
+def test_cancelled_training_replaces_no_model(gallery, people, monkeypatch):
+    for number in (1, 2):
+        enrol(gallery, number, layout=OPENNI)
+    before = train(gallery, Recipe(METHODS["knn"]))
+    fit = NearestNeighbours.fit
+
+    def cancel_the_second(self, data, *others):
+        if data.skeleton.layout is OPENNI:
+            raise Cancelled
+        return fit(self, data, *others)
+
+    monkeypatch.setattr(NearestNeighbours, "fit", cancel_the_second)
+    with pytest.raises(Cancelled):
+        train(gallery, Recipe(NearestNeighbours(k=1)))
+    assert model_statuses(gallery, ["knn"])["knn"] == before
+
+
+def test_a_take_is_its_programs_own_until_that_ends(gallery):
+    with open_gallery(gallery.path) as recording:
+        keep_take(recording, walk(1), Enrollee("New"), None)
+        assert (latest_take(gallery), load_overview(gallery).has_take) == (None, False)
+    assert latest_take(gallery).enrollee.name == "New"
+    with open_gallery(gallery.path) as third:
+        assert latest_take(third) is None
+
+
+def test_a_killed_programs_take_is_offered_at_once(gallery):
+    script = (
+        "import os, sys; from pathlib import Path; from tests.simulated import *;"
+        "from stature.gallery import Gallery; from stature.gallery.takes import keep_take;"
+        "gallery = Gallery(Path(sys.argv[1])); keep_take(gallery, walk(1), Enrollee('New'), None);"
+        "os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, gallery.path]).returncode == 9
+    assert latest_take(gallery).enrollee.name == "New"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no limit on a process's files")

@@ -95,3 +95,9 @@ def test_an_id_is_never_used_again(gallery):
 def test_an_unusable_name_is_refused(gallery, name):
     with pytest.raises(StatureError, match="a name can"):
         enrol(gallery, 1, name=name)
+
+
+@pytest.mark.parametrize("name", ["\u200b", "\u3164 \u2800", "\ufeff\u00ad", "\u0301"])
+def test_a_name_must_show(gallery, name):
+    with pytest.raises(StatureError, match="only invisible characters"):
+        enrol(gallery, 1, name=name)

@@ -1,24 +1,28 @@
+import re
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import func, select, update
 
 from stature.formats import find_files
-from stature.gallery import erasure, open_gallery
+from stature.gallery import GalleryError, open_gallery, traces
 from stature.gallery.backups import back_up, restore
 from stature.gallery.enrolment import Enrollee
 from stature.gallery.erasure import erase_people, erase_recording
 from stature.gallery.identification import Question, identify_files
-from stature.gallery.mentions import Mentions
 from stature.gallery.models import train
 from stature.gallery.people import edit_person, list_people, list_profiles
 from stature.gallery.preferences import Recipe
 from stature.gallery.recognition import Recogniser
 from stature.gallery.recordings import list_recordings, move_recording
+from stature.gallery.redaction import Redactor
 from stature.gallery.results import find_results, load_results
 from stature.gallery.takes import keep_take, latest_take
 from stature.identifiers import METHODS
+from stature_db import Database, StorageError
 from stature_db.backups import automatic_backup_path
+from stature_db.errors import DISK_FULL
 from stature_db.tables import ModelRow, RecordingRow
 from tests.simulated import enrol, walk, walk_file
 
@@ -85,7 +89,7 @@ def test_a_namesake_keeps_everything(gallery):
 
 def test_an_interrupted_erasure_is_finished_at_the_next_opening(gallery, people, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(erasure, "_wipe_traces", lambda *_: None)
+        patch.setattr(traces, "finish_erasure", lambda *_: None)
         erase_people(gallery, [people[1].id])
     assert b"Simulated 01" in all_bytes(gallery)
     open_gallery(gallery.path).close()
@@ -121,7 +125,12 @@ def test_only_an_unknown_persons_clip_expires(gallery, people, tmp_path):
     ("name", "path", "left"),
     [
         ("Ann", "walks/ann/ANN2.csv", "walks/[erased]/[erased]2.csv"),
-        ("Ann", "Ann Lee/Joanna_ann_lee.csv", "Ann Lee/Joanna_ann_lee.csv"),
+        ("Ann", "Ann Lee/walk_ann_lee.csv", "Ann Lee/walk_ann_lee.csv"),
+        ("Ann Poe", "walkAnnPoe.csv", "walk[erased].csv"),
+        ("Ann Poe", "walkannpoe2.csv", "walk[erased]2.csv"),
+        ("Ann Poe", "Poe, Ann/1.csv", "[erased]/1.csv"),
+        ("Ann", "walkAnnFast.csv", "walk[erased]Fast.csv"),
+        ("José O'Neil", "jose_oneil.csv", "[erased].csv"),
         ("Ann Poe", "ann_poe_1.csv", "[erased]_1.csv"),
         ("Zoë", "Zoe\u0308/1.csv", "[erased]/1.csv"),
         ("李明", "李明走路.csv", "[erased]走路.csv"),
@@ -130,8 +139,69 @@ def test_only_an_unknown_persons_clip_expires(gallery, people, tmp_path):
     ],
 )
 def test_names_are_found_however_a_path_spells_them(name, path, left):
-    mentions = Mentions([name], others=["Ann Lee"])
-    assert (mentions.removed_from(path), mentions.occur_in(path)) == (left, left != path)
+    redactor = Redactor([name], others=["Ann Lee"])
+    assert (redactor.redact_path(path), redactor.names_them(path)) == (left, left != path)
+
+
+def test_a_short_name_within_a_word_is_redacted_but_costs_nobody_their_result():
+    redactor = Redactor(["Ann"], others=[])
+    assert redactor.redact_path("walkann.csv") == "walk[erased].csv"
+    assert not redactor.names_them("planned.csv")
+    assert redactor.redact_prose("Ann planned it") == "[erased] planned it"
+
+
+def test_their_name_leaves_other_peoples_results_and_notes(gallery, people, tmp_path):
+    theirs = enrol(gallery, 6, name="First Last")
+    identify(gallery, walk_file(tmp_path, 1, take=9).rename(tmp_path / "walkFirstLast.csv"))
+    edit_person(gallery, people[2].id, name="Two", notes="came with First Last", consented_on=None)
+    erase_people(gallery, [theirs.id])
+    assert len(find_results(gallery)) == 1
+    assert not re.search(rb"first ?last", all_bytes(gallery).lower())
+
+
+@pytest.mark.parametrize(
+    "way", ["renamed", "renamed and replaced", "moved", "linked", "restored by link"]
+)
+def test_automatic_backups_are_found_however_the_gallery_is_reached(gallery, people, tmp_path, way):
+    gallery.close()
+    path, elsewhere = gallery.path, tmp_path / "elsewhere" / "link.db"
+    elsewhere.parent.mkdir()
+    back_up_file = shutil.copy(path, tmp_path / "own-backup.db")
+    if "link" in way:
+        elsewhere.symlink_to(path)
+    restore(elsewhere if way == "restored by link" else path, back_up_file)
+    if "link" not in way:
+        path = path.rename(elsewhere if way == "moved" else path.with_name("new.db"))
+    if way == "renamed and replaced":
+        open_gallery(gallery.path).close()
+    with open_gallery(elsewhere if way == "linked" else path) as opened:
+        erase_people(opened, [people[1].id])
+    left = [each for each in tmp_path.rglob("*.*") if b"Simulated 01" in each.read_bytes()]
+    assert left == [back_up_file]
+
+
+def test_another_gallerys_automatic_backup_stays(gallery, people):
+    with open_gallery(gallery.path.with_name("other.db")) as other:
+        enrol(other, 7)
+        back_up(other, theirs := automatic_backup_path(other.path, "before-restore"))
+    other.path.unlink()
+    erase_people(gallery, [people[1].id])
+    assert theirs.exists()
+
+
+def test_traces_that_resist_are_owned_up_to_and_go_later(gallery, people, monkeypatch):
+    back_up(gallery, automatic := automatic_backup_path(gallery.path, "before-restore"))
+
+    def full(database):
+        raise StorageError(database.path, DISK_FULL)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "scrub", full)
+        with pytest.raises(GalleryError, match="1 person was erased, but traces remain") as raised:
+            erase_people(gallery, [people[1].id])
+    assert ("not saved" in str(raised.value), automatic.exists()) == (False, False)
+    open_gallery(gallery.path).close()
+    assert b"Simulated 01" not in all_bytes(gallery)
 
 
 def test_a_former_name_is_erased_too(gallery, people, tmp_path):

@@ -40,17 +40,17 @@ def test_reviews_add_up_to_an_accuracy(gallery, people, results):
     for result_id, person in zip(
         results, [people[1], people[4], None, None, people[5]], strict=True
     ):
-        set_truth(gallery, result_id, person and person.id)
+        set_truth(gallery, [result_id], person and person.id)
     assert [load(gallery, each).review for each in results] == [
         *("confirmed", "corrected", "stranger", "stranger", "corrected")
     ]
     assert tally_reviews(gallery) == Tally(right=2, wrong_name=2, missed=1)
-    clear_review(gallery, results[1])
+    clear_review(gallery, [results[1]])
     assert tally_reviews(gallery).reviewed == 4
 
 
 def test_filters_narrow_the_results(gallery, people, results):
-    set_truth(gallery, results[3], people[1].id)
+    set_truth(gallery, [results[3]], people[1].id)
     today = date.today()
     expected = {
         ResultFilter(): results,

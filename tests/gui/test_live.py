@@ -3,15 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
+from stature.gallery import open_gallery
 from stature.gallery.enrolment import Enrollee
 from stature.gallery.people import list_profiles
 from stature.gallery.recordings import list_recordings
 from stature.gallery.takes import keep_take, latest_take
 from stature.gui import live_link
 from stature.sensors import Replay
-from tests.simulated import walk
+from tests.simulated import enrol, walk
 
 SPEED = 5
 
@@ -134,3 +135,53 @@ def test_a_take_survives_a_crash_and_a_wrong_name_is_questioned(people, gallery,
     user.click("Discard")
     user.wait()
     assert (len(list_recordings(gallery)), latest_take(gallery)) == (15, None)
+
+
+@pytest.fixture
+def guided(user, show):
+    """Recording a stranger, who has walked for a second."""
+    show(walk(40, seconds=200.0))
+    guided = user.open("Enrol").guided
+    user.click("Record a walk")
+    user.click("Start")
+    guided.recorder.countdown.setInterval(10)
+    user.qtbot.keyClicks(guided.identity.name, "Visitor")
+    user.click(guided.identity.consent)
+    user.click("Record")
+    user.wait(guided.recorder.finish_button.isEnabled)
+    return guided
+
+
+def test_typing_after_a_save_begins_the_next_name(user, guided):
+    guided.recorder.finish_button.click()
+    user.wait(guided.review.isVisible)
+    user.window.activateWindow()
+    user.qtbot.waitUntil(user.window.isActiveWindow)
+    session, control = user.window.workspace.live.session, Qt.KeyboardModifier.ControlModifier
+    user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return, control)
+    user.wait(guided.fresh_pass.isVisible)
+    for letter in "Sam":
+        user.press(letter)
+    assert (guided.identity.name.text(), user.window.workspace.live.session) == ("Sam", session)
+
+
+def test_escape_asks_before_it_discards_a_take(user, guided, gallery):
+    user.window.workspace.live.stop()
+    asked = user.will_answer("Cancel")
+    user.press(Qt.Key.Key_Escape)
+    assert (asked, guided.recorder.isVisible()) == (["Discard this take?"], True)
+    user.will_answer("Discard")
+    user.press(Qt.Key.Key_Escape)
+    assert (guided.recorder.isVisible(), latest_take(gallery)) == (False, None)
+
+
+def test_quitting_the_demo_offers_to_keep_those_enrolled_in_it(people, gallery, start, tmp_path):
+    user = start(samples=tmp_path)
+    enrol(gallery, 6)
+    asked = user.will_answer("Cancel")
+    assert not user.window.close()
+    user.will_choose(tmp_path / "kept.db")
+    user.will_answer("Save a copy…")
+    assert user.window.close()
+    with open_gallery(tmp_path / "kept.db") as kept:
+        assert (asked, len(list_profiles(kept))) == (["Keep the people you enrolled?"], 6)

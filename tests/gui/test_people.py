@@ -149,7 +149,7 @@ def test_the_gallery_check_leads_to_a_misfiled_recording(people, gallery, start)
     asked = user.will_answer("Show")
     user.click("Check the gallery…")
     user.wait(lambda: details.recordings.currentText().startswith("9.csv"))
-    assert (asked, details.name.text()) == (["1 thing to look at"], "Simulated 04")
+    assert (asked, details.name.text()) == (["2 things to look at"], "Simulated 04")
 
 
 def test_faces_are_off_until_turned_on_and_a_photo_needs_a_face(user, details, gallery, tmp_path):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 from stature.gallery.erasure import erase_people
 from stature.gallery.people import edit_person, list_profiles
 from stature.gallery.results import Review, find_results, load_results
+from stature.gallery.reviewing import set_truth
 from stature.identifiers import Decision
 from tests.simulated import enrol, walk_file
 
@@ -112,3 +113,23 @@ def test_an_erased_person_leaves_every_page(user, page, gallery, people):
         user.open(name)
         shown = [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
         assert [text for text in shown if "Simulated 01" in text] == []
+
+
+def test_every_selected_row_is_marked(user, page, gallery):
+    page.table.selectAll()
+    user.click("Confirm 4")
+    user.wait()
+    assert reviews(gallery) == [*[Review.CONFIRMED] * 3, Review.STRANGER]
+    page.table.selectAll()
+    user.press("u")
+    assert set(reviews(gallery)) == {Review.UNREVIEWED}
+    page.table.go_to(1)
+    page.table.select_too([2])
+    user.press("s")
+    assert [each is Review.STRANGER for each in reviews(gallery)] == [False, True, True, False]
+
+
+def test_another_programs_review_shows(user, page, gallery):
+    set_truth(gallery, find_results(gallery)[:1], None)
+    user.wait(lambda: page.table.items[0].review is Review.STRANGER)
+    assert page.inspector.review.text() == "Stranger"

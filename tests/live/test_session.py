@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from stature.gallery.erasure import erase_people
 from stature.gallery.preferences import change_preferences
 from stature.gallery.results import find_results, load_results
 from stature.identifiers.knn import NearestNeighbours
@@ -66,3 +67,22 @@ def test_the_default_method_stands_in_while_another_trains(gallery, supply, monk
 def test_another_layout_gets_a_reason(supply):
     eventually(lambda: supply(KINECT_V1.skeleton()))
     assert "holds only Kinect v2" in str(supply(KINECT_V1.skeleton()))
+
+
+def test_an_erased_person_vanishes_while_a_slow_method_trains(gallery, people, supply, monkeypatch):
+    started, finish, fit = threading.Event(), threading.Event(), NearestNeighbours.fit
+
+    def slow_fit(*arguments):
+        started.set()
+        finish.wait(60)
+        return fit(*arguments)
+
+    monkeypatch.setattr(NearestNeighbours, "fit", slow_fit)
+    supply.use_method("knn")
+    started.wait(60)
+    erase_people(gallery, [people[1].id])
+    eventually(lambda: not supply(SKELETON).knows(people[1]))
+    theirs, other = (supply(SKELETON).identify(walk(number, take=9)) for number in (1, 2))
+    finish.set()
+    assert (theirs.person, people[1] in theirs.people | other.people) == (None, False)
+    assert other.person == people[2]

@@ -16,12 +16,21 @@ def test_joints_stand_at_their_sensors_indices():
     assert OPENNI.joints[11:13] == (Joint.WRIST_LEFT, Joint.WRIST_RIGHT)
 
 
-@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize(
+    "layout",
+    [each for each in LAYOUTS.values() if Joint.SPINE in each.joints],
+    ids=lambda layout: layout.name,
+)
 def test_bones_form_one_symmetric_tree(layout):
     bones = layout.skeleton().bones
     assert len(bones) == len(layout.joints) - 1
     assert {joint for bone in bones for joint in bone} == set(layout.joints)
     assert {(a.mirrored, b.mirrored) for a, b in bones} == set(bones)
+
+
+def test_without_a_spine_the_shoulders_rest_on_the_hips():
+    bones = LAYOUTS["mediapipe"].skeleton().bones
+    assert {(Joint.HIP_LEFT, Joint.SHOULDER_LEFT), (Joint.HIP_LEFT, Joint.HIP_RIGHT)} <= set(bones)
 
 
 def test_bones_bridge_a_missing_joint():

@@ -34,6 +34,7 @@ def enroll(
         typer.Option("--faces", help="Turn their faces on, and keep those pictured beside files."),
     ] = False,
     pattern: options.Pattern = None,
+    zip_names: options.ZipNames = None,
     bodies: options.Bodies = None,
     layout: options.LayoutOption = None,
     units: options.UnitsOption = None,
@@ -52,7 +53,8 @@ def enroll(
     enrollee = Enrollee(name, person_id, new, consent and consent.date(), faces)
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     submissions = [
-        Submission(file, enrollee, pattern, reading, bodies or ()) for file in find_files(paths)
+        Submission(file, enrollee, pattern, reading, bodies or ())
+        for file in find_files(paths, zip_names)
     ]
     with Output(as_json) as output:
         outcomes: dict[int, Outcome] = {}

@@ -64,6 +64,7 @@ def evaluate(
     ] = None,
     bodies: options.Bodies = None,
     pattern: options.Pattern = None,
+    zip_names: options.ZipNames = None,
     layout: options.LayoutOption = None,
     units: options.UnitsOption = None,
     up: options.UpOption = None,
@@ -81,7 +82,12 @@ def evaluate(
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
     with Output(as_json) as output:
         loaded = load_folder(
-            folder, reading, body=bodies, pattern=pattern, progress=output.progress
+            folder,
+            reading,
+            body=bodies,
+            pattern=pattern,
+            zip_names=zip_names,
+            progress=output.progress,
         )
         for error in loaded.errors:
             output.bad_file(error)

@@ -102,6 +102,7 @@ def _show(output: Output, answer: Answer) -> None:
             {**person_fields(each.person), "score": each.score, "chance": each.chance}
             for each in found.candidates
         ],
+        "already_enrolled": found.is_of_enrolled_walk,
         "someone_else": found.someone_else,
         "near_miss": near_miss and near_miss.name,
         "near_miss_id": id_of(near_miss),

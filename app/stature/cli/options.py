@@ -9,6 +9,7 @@ import typer
 
 from stature.errors import StatureError
 from stature.formats import JointOrder, Units, UpAxis
+from stature.formats.archives import CODE_PAGES
 from stature.gallery import Gallery, open_gallery
 from stature.identifiers import METHODS, Strictness
 from stature.skeleton import LAYOUTS, Layout
@@ -27,6 +28,12 @@ def _layout(name: str) -> Layout:
     if name.lower() not in LAYOUTS:
         raise typer.BadParameter(f"choose from {', '.join(LAYOUTS)}")
     return LAYOUTS[name.lower()]
+
+
+def _code_page(name: str) -> str:
+    if name.lower() not in CODE_PAGES:
+        raise typer.BadParameter(f"choose from {', '.join(CODE_PAGES)}")
+    return name.lower()
 
 
 Paths = Annotated[
@@ -64,6 +71,14 @@ Bodies = Annotated[
 Pattern = Annotated[
     str | None,
     typer.Option(metavar="TEXT", help="Take the person from the file's name, as in '{person}_*'."),
+]
+ZipNames = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE-PAGE",
+        parser=_code_page,
+        help=f"How a zip from Windows spells its names: {', '.join(CODE_PAGES)}.",
+    ),
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 

@@ -39,6 +39,7 @@ def load_folder(
     *,
     body: str | Sequence[str] | None = None,
     pattern: str | None = None,
+    zip_names: str | None = None,
     progress: Progress = silent,
 ) -> Folder:
     """Read every recording under a folder or zip that could be enrolled.
@@ -48,9 +49,10 @@ def load_folder(
     Args:
         body: The id of the body to take from each file, or several ids of one person.
         pattern: Where a file's name gives its person's, as in `RecordingFile.person`.
+        zip_names: The code page of a zip that does not say how its names are spelt.
     """
     read, errors, notes = [], [], []
-    files, wanted = find_files([path]), [body] if isinstance(body, str) else body or ()
+    files, wanted = find_files([path], zip_names), [body] if isinstance(body, str) else body or ()
     with closing(in_parallel(partial(_read, options, wanted), files)) as readings:
         for file, reading in zip(
             counted(files, "Reading recordings", progress), readings, strict=True

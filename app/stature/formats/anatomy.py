@@ -21,6 +21,16 @@ HUMAN_MISFIT = 0.45
 INHUMAN_MISFIT = 0.75
 """The `misfit` above which no tracker's errors explain it."""
 
+SLIGHT, GROSS = 1.65, 2.2
+"""Factors by which a long bone is out of proportion. Few real walks reach the first."""
+
+_LONG_BONES = {
+    ("shoulder", "elbow"): "upper arm",
+    ("elbow", "wrist"): "forearm",
+    ("shoulder", "hip"): "flank",
+    ("hip", "knee"): "thigh",
+    ("knee", "ankle"): "shank",
+}
 _SAMPLE_FRAMES = 32
 _FARTHEST = 1e6
 _NO_LENGTH = 1e-9
@@ -82,6 +92,24 @@ def misfit(sample: Floats, joints: Joints) -> float:
     extent = _median(np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1))
     flat = extent.min() <= _FLAT * extent.max()
     return float(disproportion + 2 * unsteadiness + _FLAT_PENALTY * flat)
+
+
+def describe_flaw(sample: Floats, joints: Joints, factor: float) -> str:
+    """A long bone that is out of proportion with the rest or with its twin, if there is one."""
+    heights = {}
+    for ends, name in _LONG_BONES.items():
+        for side in Side:
+            if set(bone := sided(side, *ends)) <= set(joints):
+                offsets = sample[:, joints.index(bone[0])] - sample[:, joints.index(bone[1])]
+                length = _median(np.sqrt(np.vecdot(offsets, offsets)))
+                if length > 0:
+                    heights[side, name] = float(length) / _ALONG[ends]
+    usual = float(np.median(list(heights.values()))) if heights else np.nan
+    for (side, name), own in heights.items():
+        for ratio in (own / usual, own / heights.get((Side.RIGHT, name), own)):
+            if not 1 / factor < ratio < factor:
+                return f"the {side} {name} would be {ratio:.1f} times as long as it should"
+    return ""
 
 
 def least_misfit(positions: Floats, names: tuple[JointName, ...], options: ReadOptions) -> float:

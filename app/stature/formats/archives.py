@@ -3,6 +3,7 @@
 import lzma
 import os
 import struct
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,8 +14,26 @@ from typing import BinaryIO
 from stature.errors import StatureError
 from stature.formats import limits
 
+CODE_PAGES = {
+    "cp850": "Western European",
+    "cp852": "Central European",
+    "cp866": "Cyrillic",
+    "cp437": "American",
+    "cp860": "Portuguese",
+    "cp737": "Greek",
+    "cp857": "Turkish",
+    "cp862": "Hebrew",
+    "cp720": "Arabic",
+    "cp932": "Japanese",
+    "cp936": "Simplified Chinese",
+    "cp949": "Korean",
+    "cp950": "Traditional Chinese",
+}
+"""Those in which Windows writes the names in a zip, by the language that it is set to."""
+
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, struct.error)
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_HARMLESS_BYTES = 20 * limits.MEGABYTE
 _LOCAL_HEADER = struct.Struct("<26xHH")
 
 
@@ -36,7 +55,7 @@ def list_members(path: Path) -> list[zipfile.ZipInfo]:
 
 def read_member(path: Path, member: zipfile.ZipInfo, most_bytes: int) -> bytes:
     """Go straight to the member: listing a large archive anew for each would take hours."""
-    limits.check_size(member.file_size, most_bytes, "unpacks to")
+    check_unpacked_size(member.file_size, member.compress_size, most_bytes)
     if member.flag_bits & _ENCRYPTED:
         raise StatureError("it is protected by a password; unpack the archive first")
     with _explained("zip archive"), path.open("rb") as stream:
@@ -44,6 +63,35 @@ def read_member(path: Path, member: zipfile.ZipInfo, most_bytes: int) -> bytes:
         name_and_extras = sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size)))
         stream.seek(name_and_extras, os.SEEK_CUR)
         return zipfile.ZipExtFile(stream, "r", member).read(member.file_size)
+
+
+def check_unpacked_size(unpacked: int, packed: int, most_bytes: int) -> None:
+    limits.check_size(unpacked, most_bytes, "unpacks to")
+    if unpacked > max(limits.MAX_PACKING_RATIO * packed, _HARMLESS_BYTES):
+        raise StatureError(
+            f"it unpacks to {unpacked / limits.MEGABYTE:,.0f} MB, {unpacked // max(packed, 1):,} "
+            f"times its size, as no recording does; the limit is {limits.MAX_PACKING_RATIO} times"
+        )
+    limits.check_memory(unpacked)
+
+
+def member_name(member: zipfile.ZipInfo, code_page: str) -> str:
+    """Its name as text. `code_page` serves if the archive does not say, and it is not UTF-8."""
+    name = _unlabelled_bytes(member).decode(
+        code_page if is_name_open(member) else "utf-8", "replace"
+    )
+    return unicodedata.normalize("NFC", name or member.filename)
+
+
+def is_name_open(member: zipfile.ZipInfo) -> bool:
+    """Whether its name could be in any code page, as those from Windows Explorer are."""
+    name = _unlabelled_bytes(member)
+    return name != name.decode(errors="replace").encode()
+
+
+def _unlabelled_bytes(member: zipfile.ZipInfo) -> bytes:
+    """The name as stored, unless the archive says that it is UTF-8; macOS's do not."""
+    return b"" if member.flag_bits & _NAMED_IN_UTF8 else member.orig_filename.encode("cp437")
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from stature.skeleton import Tracking
 
 CUT_OFF = "cut off by the end of the file"
 NO_BODY = "no body"
+SUMMARY = "totals or averages"
 
 Rows = slice | Integers
 """Some of a capture's rows."""
@@ -37,11 +38,13 @@ class Stamps:
     Attributes:
         per_second: The unit of `values`, if the file states it.
         count_frames: Whether `values` are frame numbers rather than times.
+        may_be_minutes: They were written like 10:59, which may be hours and minutes.
     """
 
     values: Floats
     per_second: float | None = None
     count_frames: bool = False
+    may_be_minutes: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from stature.arrays import Floats
+from stature.arrays import Floats, Mask
 
 PLAUSIBLE_RATES = (4.0, 150.0)
+_FASTEST_STATED_RATE = 1000.0
 
-_USUAL_UNITS = (1.0, 1e3, 1e6, 1e7, 1e9)
-"""Ticks per second: seconds, milliseconds, microseconds, Windows ticks and nanoseconds."""
+_USUAL_UNITS = (1.0, 1e3, 1e6, 1e7, 1e9, 1 / 86_400)
+"""Ticks per second: seconds, milli- and microseconds, Windows ticks, nanoseconds, Excel's days."""
 
 _DIALS = (1.0, 60.0, 3600.0, 86400.0)
 """Seconds after which a clock that shows only part of the time starts again."""
 
+_FINE_ENOUGH = 0.9
+"""The share of frames with a stamp of their own, from which the few others are dropped."""
 _LONGEST_GAP = 3600.0
 _LONGEST_STEP_BACK = 0.5
 
@@ -23,12 +26,25 @@ def advances(stamps: Floats) -> bool:
     return bool(2 * len(steps) + 2 >= len(stamps) and rises > 4 * falls)
 
 
-def refined(stamps: Floats) -> Floats:
-    """Spread the frames out where the clock is too coarse to tell most of them apart."""
+def refined(stamps: Floats, is_new: Mask) -> Floats | None:
+    """The frames spread out where the clock is too coarse to tell them apart.
+
+    None if it ticks too seldom for that.
+
+    Args:
+        is_new: Whether each frame differs from the one before. One that does not keeps its time.
+    """
+    spread = _spread(stamps[is_new])
+    return None if spread is None else spread[np.cumsum(is_new) - 1]
+
+
+def _spread(stamps: Floats) -> Floats | None:
     known = np.flatnonzero(np.isfinite(stamps))
     ticks = known[1:][np.diff(stamps[known]) != 0]
-    if not 2 <= len(ticks) < 0.3 * len(known):
+    if len(ticks) >= _FINE_ENOUGH * (len(known) - 1):
         return stamps
+    if len(ticks) < 2 or not advances(stamps):
+        return None
     lengths = np.diff(ticks)
     tick = usual_step(stamps)
     usual = np.median(lengths)
@@ -38,6 +54,14 @@ def refined(stamps: Floats) -> Floats:
     rows = np.arange(len(stamps))
     run = np.searchsorted(ticks, rows, side="right")
     return np.asarray(stamps + tick * (rows - starts[run]) / spans[run])
+
+
+def are_new(positions: Floats) -> Mask:
+    """Which frames differ from the one before. An empty one counts, and all do if none differs."""
+    flat = positions.reshape(len(positions), -1)
+    new = (flat[1:] != flat[:-1]).any(axis=1)
+    new[~new] = ~flat[1:][~new].any(axis=1)
+    return np.concatenate([[True], new if new.any() else ~new])
 
 
 def usual_step(stamps: Floats) -> float:
@@ -51,12 +75,15 @@ def smallest_step(stamps: Floats) -> float:
     return float(steps[steps > 0].min())
 
 
-def ticks_per_second(stamps: Floats, stated: float | None) -> float | None:
-    """The unit that gives a sensor's frame rate; failing that, the one that the file states."""
+def ticks_per_second(
+    stamps: Floats, stated: float | None, *, minutes: bool = False
+) -> float | None:
+    """The unit that gives a sensor's frame rate; failing that, one that is stated and sane."""
     slowest, fastest = PLAUSIBLE_RATES
     step = usual_step(stamps)
-    units = (stated, *_USUAL_UNITS) if stated else _USUAL_UNITS
-    return next((unit for unit in units if slowest <= unit / step <= fastest), stated)
+    units = filter(None, [stated, *_USUAL_UNITS, 1 / 60 if minutes else None])
+    fallback = stated if stated and stated / step <= _FASTEST_STATED_RATE else None
+    return next((unit for unit in units if slowest <= unit / step <= fastest), fallback)
 
 
 def unwrapped(seconds: Floats) -> Floats:

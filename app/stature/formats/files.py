@@ -5,17 +5,25 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePath, PurePosixPath
 from zipfile import ZipInfo
 
 from stature.errors import FileError, StatureError
 from stature.formats import limits
-from stature.formats.archives import list_members, read_member
+from stature.formats.archives import (
+    CODE_PAGES,
+    is_name_open,
+    list_members,
+    member_name,
+    read_member,
+)
 from stature.formats.options import AUTOMATIC, ReadOptions
 from stature.formats.reading import parse_recordings
 from stature.skeleton import Recording
 
+_USUAL_CODE_PAGE = "cp850"
 _CLUTTER = re.compile(
     r"""^(\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|(read_?me|licen[cs]e|copying)([^a-z]|$))
     | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|webp|heic)$
@@ -32,16 +40,26 @@ class RecordingFile:
         location: The file on disk; the archive, for one of its members.
         member: Its entry in the archive.
         fault: Why it cannot be read, where the search for files already showed that.
+        code_page: How to read a member's name that is not in UTF-8, if the user has said.
     """
 
     location: Path
     member: ZipInfo | None = None
     fault: str | None = None
+    code_page: str | None = None
 
-    @property
+    @cached_property
     def path(self) -> Path:
         """The name to show to users. Nothing is ever unpacked to it."""
-        return self.location / _member_path(self.member) if self.member else self.location
+        if self.member is None:
+            return self.location
+        parts = re.split(r"[/\\]", member_name(self.member, self.code_page or _USUAL_CODE_PAGE))
+        return self.location / PurePosixPath(*(part for part in parts if part != ".."))
+
+    @property
+    def has_open_name(self) -> bool:
+        """Whether `path` is a guess, because its zip does not say how names are spelt."""
+        return self.member is not None and not self.code_page and is_name_open(self.member)
 
     def read(self, options: ReadOptions = AUTOMATIC) -> list[Recording]:
         """One recording per body, in order of appearance.
@@ -59,7 +77,24 @@ class RecordingFile:
         Args:
             pattern: The file's name with ``{person}`` in place of the person's, such as
                 ``{person}_*``. A ``*`` stands for any text, and a ``?`` for any one character.
+
+        Raises:
+            FileError: If it gives no name, or one whose spelling is open.
         """
+        name = self._person(pattern)
+        if self.has_open_name and not name.isascii():
+            readings = ", ".join(
+                f"{replace(self, code_page=each).path.relative_to(self.location)} ({each})"
+                for each in list(CODE_PAGES)[:3]
+            )
+            raise FileError(
+                self.path,
+                f"the zip does not say how its names are spelt, so this may be {readings} or "
+                "something else; settle it with --zip-names",
+            )
+        return name
+
+    def _person(self, pattern: str | None) -> str:
         if pattern is None:
             folder = Path(os.path.abspath(self.path)).parent  # noqa: PTH100 (links keep their name)
             at_top_of_archive = self.member is not None and self.path.parent == self.location
@@ -89,18 +124,24 @@ class RecordingFile:
         if self.member is not None:
             return read_member(self.location, self.member, most_bytes)
         limits.check_size(status.st_size, most_bytes)
+        limits.check_memory(status.st_size)
         return self.location.read_bytes()
 
 
-def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[RecordingFile]:
+def find_files(
+    paths: Iterable[str | os.PathLike[str]], code_page: str | None = None
+) -> list[RecordingFile]:
     """The files that `paths` name or hold, with those of each folder or zip in natural order.
 
     Never raises: a path that yields nothing gives one entry, whose `read` says why.
+
+    Args:
+        code_page: For the names in zips that do not say how they are spelt.
     """
     files = []
     for path in map(Path, paths):
         files += list(_search(path)) or [RecordingFile(path, fault="it holds no recordings")]
-    return files
+    return [replace(file, code_page=code_page) for file in files] if code_page else files
 
 
 def read_recordings(
@@ -128,17 +169,9 @@ def _search(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Record
 
 
 def _members(path: Path) -> list[RecordingFile]:
-    files = [
-        RecordingFile(path, member)
-        for member in list_members(path)
-        if not any(map(_CLUTTER.search, _member_path(member).parts))
-    ]
-    return sorted(files, key=lambda file: natural_order(file.path))
-
-
-def _member_path(member: ZipInfo) -> PurePosixPath:
-    parts = re.split(r"[/\\]", member.filename)
-    return PurePosixPath(*(part for part in parts if part != ".."))
+    files = [RecordingFile(path, member) for member in list_members(path)]
+    wanted = [f for f in files if not any(map(_CLUTTER.search, f.path.relative_to(path).parts))]
+    return sorted(wanted, key=lambda file: natural_order(file.path))
 
 
 def natural_order(path: PurePath) -> list[list[str | int]]:
@@ -158,6 +191,8 @@ def blamed_on(path: Path) -> Iterator[None]:
         raise
     except StatureError as error:
         raise FileError(path, str(error)) from error
+    except MemoryError:
+        raise FileError(path, "it is too large for the memory that is free") from None
     except FileNotFoundError as error:
         raise FileError(path, "there is no such file or folder") from error
     except OSError as error:

@@ -1,5 +1,7 @@
 """The largest input that is read. An hour at 30 Hz is 108,000 frames."""
 
+import sys
+
 from stature.errors import StatureError
 
 MEGABYTE = 10**6
@@ -12,6 +14,8 @@ MAX_CELLS = 250_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_ARCHIVE_BYTES = 20_000 * MEGABYTE
 MAX_ARCHIVE_FILES = 100_000
+MAX_PACKING_RATIO = 200
+"""Recordings shrink to about a third when zipped, and to a thirtieth if mostly empty."""
 MAX_PICTURE_BYTES = 200 * MEGABYTE
 MAX_PICTURE_PIXELS = 120_000_000
 
@@ -26,3 +30,13 @@ def check_size(size: int, limit: int, verb: str = "takes") -> None:
         raise StatureError(
             f"it {verb} {size / MEGABYTE:,.0f} MB; the limit is {limit / MEGABYTE:,.0f} MB"
         )
+
+
+def check_memory(needed: int) -> None:
+    """Refuse what a cap on this process's memory has no room for: native code would just abort."""
+    if sys.platform != "win32":
+        import resource
+
+        caps = (resource.getrlimit(each)[0] for each in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+        if any(0 < cap < 2 * needed for cap in caps):
+            raise MemoryError

@@ -6,8 +6,20 @@ from functools import lru_cache
 
 from stature.formats.options import JointOrder, ReadOptions
 from stature.formats.spellings import JointName
-from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, LAYOUTS, OPENNI, Joint, Layout, Side
+from stature.skeleton import (
+    AZURE,
+    KINECT_V1,
+    KINECT_V2,
+    MEDIAPIPE,
+    NUITRACK,
+    OPENNI,
+    OTHER,
+    Joint,
+    Layout,
+    Side,
+)
 from stature.skeleton.joints import both_sides
+from stature.skeleton.layouts import KINECT_LAYOUTS
 from stature.skeleton.recording import USUAL_FRAME_RATE
 
 Joints = tuple[Joint | None, ...]
@@ -19,6 +31,8 @@ _SYNONYMS = {joint.value: joint for joint in Joint} | {
     "spine_mid": Joint.SPINE,
     "spine_navel": Joint.SPINE,
     "torso": Joint.SPINE,
+    "waist": Joint.HIP_CENTER,
+    **{f"{part}_{side}": Joint.on(side, "foot") for part in ("foot_index", "toe") for side in Side},
     "spine_shoulder": Joint.SHOULDER_CENTER,
 }
 
@@ -31,13 +45,23 @@ _LIMBS = both_sides("shoulder", "elbow", "hand", "hip", "knee", "foot")
 _KINECT_LIMBS = (*_LIMBS, *both_sides("wrist", "ankle"))
 _FINGERS = both_sides("hand_tip", "thumb")
 _SENSORS_OWN_NAMES = {
-    KINECT_V1: {"hip_center", "spine", "shoulder_center", "head", *_KINECT_LIMBS},
+    KINECT_V1: {"hip_center", "spine", "shoulder_center", "head", "waist", *_KINECT_LIMBS},
     KINECT_V2: {"spine_base", "spine_mid", "spine_shoulder", "neck", "head"}
     | {*_KINECT_LIMBS, *_FINGERS},
     AZURE: {"pelvis", "spine_navel", "chest", "neck", "head", "nose"}
     | {*_KINECT_LIMBS, *_FINGERS, *both_sides("clavicle", "eye", "ear")},
     OPENNI: {"torso", "neck", "head", *_LIMBS},
+    NUITRACK: {"waist", "torso", "neck", "head", *_KINECT_LIMBS, *both_sides("clavicle")},
+    MEDIAPIPE: {*MEDIAPIPE.joints, "foot_index_left", "foot_index_right"},
 }
+_TELLTALES = {
+    AZURE: {"pelvis", "spine_navel", "chest", *both_sides("clavicle", "hand_tip")},
+    NUITRACK: {"waist", *both_sides("clavicle")},
+    MEDIAPIPE: {"foot_index_left", "foot_index_right"},
+}
+"""Many trackers have eyes and ears, or a waist. These three must show two names of their own."""
+FOREIGN_NAMES = {f"{part}_{side}" for part in ("heel", "toe") for side in Side}
+"""No Kinect has these."""
 
 
 def _left_then_right(*parts: str) -> tuple[Joint, ...]:
@@ -49,7 +73,7 @@ class Order:
     """The joints of a recorder that does not name them, and its frame rate."""
 
     layout: Layout
-    joints: tuple[Joint, ...]
+    joints: Joints
     frame_rate: float = USUAL_FRAME_RATE
 
 
@@ -77,6 +101,15 @@ ORDERS = {
         frame_rate=15.0,
     ),
     JointOrder.UTD_MHAD: Order(KINECT_V1, (*KINECT_V1.joints[3::-1], *KINECT_V1.joints[4:])),
+    JointOrder.MEDIAPIPE: Order(
+        MEDIAPIPE,
+        (
+            *(Joint.NOSE, None, Joint.EYE_LEFT, None, None, Joint.EYE_RIGHT, None),
+            *(*both_sides("ear"), None, None),
+            *(*_left_then_right("shoulder", "elbow", "wrist"), None, None, None, None),
+            *(*_left_then_right("thumb", "hip", "knee", "ankle"), None, None, *both_sides("foot")),
+        ),
+    ),
 }
 
 
@@ -100,16 +133,26 @@ def namings(names: tuple[JointName, ...], options: ReadOptions) -> tuple[Naming,
     if numbers := [name for name in names if isinstance(name, int)]:
         return _by_number(numbers, options)
     spelt = _with_sides([str(name) for name in names])
-    layouts = [options.layout] if options.layout else LAYOUTS.values()
-    found = [Naming(layout, _joints_in(layout, spelt)) for layout in layouts]
+    if options.layout:
+        return (Naming(options.layout, _joints_in(options.layout, spelt)),)
+    found = [Naming(layout, _joints_in(layout, spelt)) for layout in _SENSORS_OWN_NAMES]
+
+    def is_told(naming: Naming) -> bool:
+        return len(_TELLTALES.get(naming.layout, set()).intersection(spelt)) >= 2
 
     def fit(naming: Naming) -> tuple[int, int, bool]:
         known = len(names) - naming.joints.count(None)
         own = len(_SENSORS_OWN_NAMES[naming.layout].intersection(spelt))
         return known, own, known == len(naming.layout.joints)
 
+    found = [each for each in found if each.layout in KINECT_LAYOUTS or is_told(each)]
     best = max(map(fit, found))
-    return tuple(naming for naming in found if fit(naming) == best)
+    fitting = [naming for naming in found if fit(naming) == best]
+    is_only_like_azure = all(each.layout is AZURE and not is_told(each) for each in fitting)
+    is_foreign = FOREIGN_NAMES.intersection(spelt) and fitting[0].layout is not MEDIAPIPE
+    if is_only_like_azure or is_foreign:
+        return (Naming(OTHER, _joints_in(OTHER, spelt)), *fitting)
+    return tuple(fitting)
 
 
 def _allowed_orders(options: ReadOptions) -> list[JointOrder]:
@@ -125,9 +168,14 @@ def _by_number(numbers: Sequence[int], options: ReadOptions) -> tuple[Naming, ..
         for name in _allowed_orders(options)
         for order in [ORDERS[name]]
         for first in (0, 1)
-        if first <= min(numbers) and max(numbers) - first < len(order.joints)
+        if first <= min(numbers)
+        and max(numbers) - first < len(order.joints)
+        # An order with gaps fits too easily, so it must be filled.
+        and (all(order.joints) or len(numbers) == len(order.joints))
     ]
-    return tuple([n for n in found if len(numbers) == len(n.layout.joints)] or found)
+    return tuple(
+        [n for n in found if n.order and len(numbers) == len(ORDERS[n.order].joints)] or found
+    )
 
 
 def _with_sides(names: list[str]) -> list[str]:

@@ -44,6 +44,7 @@ class JointOrder(StrEnum):
     NITE = "nite"
     MSR_ACTION3D = "msr-action3d"
     UTD_MHAD = "utd-mhad"
+    MEDIAPIPE = "mediapipe"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +94,7 @@ def _neighbours(file: RecordingFile) -> list[RecordingFile]:
     if file.member is None:
         return _files_in(file.location.parent)
     with blamed_on(file.location):
-        return _in_order(RecordingFile(file.location, each) for each in list_members(file.location))
+        return _in_order(replace(file, member=each) for each in list_members(file.location))
 
 
 def _files_in(folder: Path) -> list[RecordingFile]:

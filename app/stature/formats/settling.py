@@ -12,7 +12,7 @@ from stature.formats import anatomy, clock
 from stature.formats.capture import Capture, Rows, Stamps
 from stature.formats.naming import ORDERS, Naming, namings
 from stature.formats.options import AmbiguousFileError, ReadOptions, Units, UpAxis
-from stature.skeleton import AZURE
+from stature.skeleton import AZURE, OTHER
 from stature.skeleton.quality import ESSENTIAL_JOINTS, PLAUSIBLE_HEIGHT_METRES
 from stature.skeleton.recording import USUAL_FRAME_RATE
 
@@ -87,19 +87,41 @@ class Inquiry:
         if not any(candidates[0].joints):
             raise StatureError("it names none of the joints of a known layout")
         if not candidates[0].order or (len(candidates) == 1 and self.capture.stated.layout):
+            joints = candidates[0].joints
+            flaw = anatomy.describe_flaw(sample, joints, anatomy.GROSS)
+            if flaw and anatomy.misfit(sample, joints) > anatomy.HUMAN_MISFIT:
+                raise StatureError(f"its numbers form no human skeleton: {flaw}")
             return candidates
+        return self._human_orders(sample, candidates)
+
+    def _human_orders(self, sample: Floats, candidates: list[Naming]) -> list[Naming]:
+        """Only an order that gives a human body is taken or offered, even if the user names it."""
         misfits = {naming: anatomy.misfit(sample, naming.joints) for naming in candidates}
         candidates.sort(key=misfits.__getitem__)
-        least = misfits[candidates[0]]
-        if options.joint_order:
-            return candidates[:1]
-        if least > anatomy.INHUMAN_MISFIT:
+
+        def flaw_of(naming: Naming) -> str:
+            if misfits[naming] > anatomy.INHUMAN_MISFIT:
+                return "its limbs would keep no human proportions"
+            is_doubtful = misfits[naming] > anatomy.HUMAN_MISFIT
+            factor = anatomy.SLIGHT if is_doubtful else anatomy.GROSS
+            return anatomy.describe_flaw(sample, naming.joints, factor)
+
+        human = [naming for naming in candidates if not flaw_of(naming)]
+        if self.options.joint_order:
+            if not human:
+                raise StatureError(
+                    f"its numbers form no human skeleton in that order: {flaw_of(candidates[0])}"
+                )
+            return human[:1]
+        if not human:
             raise StatureError("its numbers form no human skeleton in any known order of joints")
-        if least > anatomy.HUMAN_MISFIT:
-            raise self._order_question(candidates)
-        return [naming for naming in candidates if misfits[naming] < least + _CLEAR_LEAD]
+        if misfits[human[0]] > anatomy.HUMAN_MISFIT:
+            raise self._order_question(human)
+        return [naming for naming in human if misfits[naming] < misfits[human[0]] + _CLEAR_LEAD]
 
     def _choose(self, candidates: list[Naming], units: Units, up: UpAxis) -> Naming:
+        if any(naming.layout is OTHER for naming in candidates) and len(candidates) > 1:
+            raise self._layout_question(candidates)
         # Of the supported sensors, only Azure counts millimetres along a y that points down.
         azure = [naming for naming in candidates if naming.layout is AZURE]
         if azure and up is UpAxis.MINUS_Y and units is Units.MILLIMETRES:
@@ -111,8 +133,11 @@ class Inquiry:
             return candidates[0]
         if candidates[0].order:
             raise self._order_question(candidates)
+        raise self._layout_question(candidates)
+
+    def _layout_question(self, candidates: list[Naming]) -> AmbiguousFileError:
         titles = " or ".join(naming.layout.title for naming in candidates)
-        raise self._question(
+        return self._question(
             f"its joints could come from {titles}",
             f"--layout {_either(naming.layout.name for naming in candidates)}",
             [replace(self.options, layout=naming.layout) for naming in candidates],
@@ -163,15 +188,23 @@ class Inquiry:
         given = self.options.frame_rate
         rate = given or self.capture.stated.frame_rate or usual
         doubtful = False
+        is_new = (
+            clock.are_new(self.capture.positions[rows])
+            if self.capture.clocks
+            else np.empty(0, bool)
+        )
         for stamps in self.capture.clocks:
             values = stamps.values[rows]
-            if not clock.advances(values):
+            spread = clock.refined(values, is_new) if clock.advances(values) else None
+            if spread is None:
                 continue
-            values = clock.refined(values)
+            values = spread
             step = clock.usual_step(values)
             # A format that fixes the layout also fixes the clock; a column's title may be wrong.
             fixed = stamps.per_second if self.capture.stated.layout else None
-            unit = fixed or clock.ticks_per_second(values, stamps.per_second)
+            unit = fixed or clock.ticks_per_second(
+                values, stamps.per_second, minutes=stamps.may_be_minutes
+            )
             counts = stamps.count_frames or (
                 not unit and step.is_integer() and step <= _LONGEST_COUNTER_STEP
             )

@@ -12,6 +12,7 @@ _MIDLINE = {
     "hip_center": "hips?cent(?:er|re|ro)|cent(?:er|re)hip|midhip|hipmid|hips",
     "spine_base": "spinebase|basespine",
     "pelvis": "pelvis",
+    "waist": "waist",
     "spine": "spine",
     "spine_mid": "spinemid(?:dle)?|mid(?:dle)?spine",
     "spine_navel": "(?:spine)?nav[ea]l",
@@ -36,11 +37,14 @@ _PAIRED = {
     "hip": "hip",
     "knee": "knee",
     "ankle": "ankle|ank",
+    "foot_index": "footindex",
     "foot": "foot|feet",
+    "heel": "heel",
+    "toe": "(?:big)?toe(?:base)?",
 }
 _SIDE = "left|right|lt|rt|l|r"
 _FILLER = (
-    "(?:joints?|type|id|k4abt|nui|kinect|skeleton|skel|body|position|pos|p|translation|t"
+    "(?:joints?|landmark|pose|type|id|k4abt|nui|kinect|skeleton|skel|body|position|pos|p|translation|t"
     "|location|loc|coordinates?|coord|world|real|global|camera|cam|space|point|3d|raw){0,5}"
 )
 _FIELD = "x|y|z|(?:tracking|track)?(?:state|status)|tracked|confidence(?:level)?|conf|score|s|c"

@@ -14,6 +14,7 @@ from stature.formats.options import ReadOptions
 from stature.formats.separation import separate_bodies
 from stature.formats.settling import Conventions, Inquiry
 from stature.skeleton import Recording, clean_recording
+from stature.skeleton.recording import USUAL_FRAME_RATE
 
 _FEWEST_FRAMES_IF_CUT = 30
 """A truncated file is still worth reading if a second of it is left."""
@@ -107,11 +108,15 @@ def _record(
 
     if conventions.stamps:
         stamps = conventions.stamps.values[rows]
-        if clock.advances(stamps):
-            stamps = clock.refined(stamps)
-        seconds = clock.unwrapped(stamps / conventions.per_second)
+        spread = clock.refined(stamps, clock.are_new(metres))
+        if spread is None:  # a brief track within one or two ticks of a coarse clock
+            frames = np.cumsum(clock.are_new(metres)) - 1
+            seconds = np.nanmin(stamps) / conventions.per_second + frames / USUAL_FRAME_RATE
+        else:
+            seconds = clock.unwrapped(spread / conventions.per_second)
     else:
-        seconds = (first_frame + _frame_numbers(metres)) / conventions.per_second
+        # A frame that was written twice keeps its number.
+        seconds = (first_frame + np.cumsum(clock.are_new(metres)) - 1) / conventions.per_second
     return clean_recording(
         conventions.naming.layout,
         metres,
@@ -120,11 +125,3 @@ def _record(
         confidence=None if capture.states is None else capture.states[rows][:, known],
         body_id=body_id,
     )
-
-
-def _frame_numbers(positions: Floats) -> Floats:
-    """Count the frames of a file without a clock. One that was written twice keeps its number."""
-    flat = positions.reshape(len(positions), -1)
-    new = (flat[1:] != flat[:-1]).any(axis=1)
-    new[~new] = ~flat[1:][~new].any(axis=1)
-    return np.concatenate([[0.0], np.cumsum(new if new.any() else ~new)])

@@ -15,6 +15,7 @@ from stature.words import sentence, whole_percentages
 NEAR_MISS_CHANCE = 0.3
 """From this chance on, an unknown body is worth asking the operator about."""
 SOMEONE_ELSE = "Someone else"
+ALREADY_ENROLLED = "this very recording is enrolled, so the answer is no test of recognition"
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Identification:
         return self.verdict.margin or 0.0
 
     @property
+    def is_of_enrolled_walk(self) -> bool:
+        return self.verdict.reason == ALREADY_ENROLLED
+
+    @property
     def is_confirmable(self) -> bool:
         """Whether agreeing with the answer says who it was: that person, or a stranger."""
         is_open = self.claimed or self.rival or self.near_miss
@@ -90,7 +95,7 @@ class Identification:
     def near_miss(self) -> Candidate | None:
         """Who an unknown body may well be. It is a question for the operator, never a name."""
         likeliest = self.likeliest
-        if self.decision is not Decision.UNKNOWN or likeliest is None:
+        if self.decision is not Decision.UNKNOWN or likeliest is None or self.is_of_enrolled_walk:
             return None
         return likeliest if (likeliest.chance or 0) >= NEAR_MISS_CHANCE else None
 

@@ -8,7 +8,6 @@ from datetime import date
 from enum import StrEnum, auto
 from functools import partial
 
-from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from stature.errors import FileError, StatureError, cause_of
@@ -20,7 +19,7 @@ from stature.formats.pictures import PictureIndex
 from stature.gallery.crops import store_crops
 from stature.gallery.names import tidy_name
 from stature.gallery.people import Person, add_person, only_person_named, person_row, person_with_id
-from stature.gallery.recordings import IS_ENROLLED, insert_recording
+from stature.gallery.recordings import enrolled_twin, insert_recording
 from stature.gallery.samples import store_features
 from stature.gallery.store import Gallery, GalleryError
 from stature.identifiers import VERIFIER
@@ -31,14 +30,11 @@ from stature.skeleton.quality import describe_dropped
 from stature.tracking import SeveralBodiesError
 from stature.tracking.measuring import Measured, measure_file, measure_recording
 from stature.words import count_of
-from stature_db.tables import RecordingRow, Role
+from stature_db.tables import Role
 
 _EVERYDAY_FEATURES = (AVAILABLE_MEASURES, BODY_MEASURES, *VERIFIER.extractors)
 """Computed at enrolment, so that the person is recognisable right away."""
 _FACES_PER_RECORDING = 10
-_SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
-    IS_ENROLLED, RecordingRow.content_hash.in_([bindparam("content_hash"), bindparam("origin")])
-)
 
 
 class Status(StrEnum):
@@ -176,8 +172,7 @@ class Enroller:
             person = _existing_person(
                 session, replace(enrollee, id=self._people.get(enrollee, enrollee.id))
             )
-            same = {"content_hash": sample.content_hash, "origin": recording.origin}
-            if twin := session.connection().execute(_SAME_CONTENT, same).first():
+            if twin := enrolled_twin(session, recording):
                 if person is None or person.id != twin.person_id:
                     owner = person_with_id(session, twin.person_id)
                     raise StatureError(f"this recording is already enrolled as {owner.label}")

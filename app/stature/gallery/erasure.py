@@ -1,24 +1,29 @@
 """Removing people and recordings so that nothing of them is left."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from sqlalchemy import ColumnElement, delete, or_, select, true, update
 from sqlalchemy.orm import Session
 
 from stature.gallery.answers import NEAR_MISS_CHANCE
 from stature.gallery.crops import delete_crops
-from stature.gallery.mentions import Mentions
 from stature.gallery.names import fold_name
 from stature.gallery.people import people_named, person_row
-from stature.gallery.preferences import read_preference, write_preference
 from stature.gallery.recordings import IS_TAKE
+from stature.gallery.redaction import Redactor
 from stature.gallery.results import UNKNOWN_CLIP_DAYS
-from stature.gallery.store import Gallery, storage_errors
+from stature.gallery.store import Gallery
+from stature.gallery.traces import (
+    delete_backups,
+    delete_backups_holding,
+    delete_without_trace,
+    finish_erasure,
+    note_home,
+)
 from stature.progress import Progress, Step, silent
-from stature_db.backups import automatic_backups
-from stature_db.errors import explained
+from stature.words import count_of
 from stature_db.tables import (
     CandidateRow,
     FaceRow,
@@ -29,7 +34,6 @@ from stature_db.tables import (
     SeenRow,
 )
 
-_ERASURE = "erasure"
 _IDS_PER_STATEMENT = 10_000
 _IS_NOBODYS = ResultRow.person_id.is_(None) & ResultRow.true_person_id.is_(None)
 
@@ -39,60 +43,67 @@ def erase_people(gallery: Gallery, ids: Collection[int], progress: Progress = si
 
     Automatic backups hold them too, so those are deleted. Backups that a user made are not.
     """
-    with _erasing(gallery, progress) as session:
-        rows = [person_row(session, person_id) for person_id in ids]
-        names = {name for row in rows for name in (row.name, *row.former_names)}
-        _delete_results(session, _concerning(ids))
-        delete_crops(session, FaceRow.person_id.in_(ids))
-        _delete_recordings(session, RecordingRow.person_id.in_(ids))
-        session.execute(delete(PersonRow).where(PersonRow.id.in_(ids)))
-        if unshared := [name for name in names if not people_named(session, name)]:
-            _forget_names(session, unshared)
+    progress(Step("Erasing"))
+    _make_way(gallery, ids)
+    done = f"{count_of(len(ids), 'person')} {'was' if len(ids) == 1 else 'were'} erased"
+    delete_without_trace(gallery, partial(_delete_people, ids=ids), done, keeps_backups=False)
 
 
 def erase_faces(gallery: Gallery, person_id: int, progress: Progress = silent) -> None:
     """Turn a person's faces off, and remove them as thoroughly as `erase_people` would."""
-    with _erasing(gallery, progress) as session:
+
+    def delete_faces(session: Session) -> None:
         person_row(session, person_id).keeps_faces = False
         delete_crops(session, FaceRow.person_id == person_id)
+
+    progress(Step("Erasing"))
+    _make_way(gallery, [person_id])
+    delete_without_trace(gallery, delete_faces, "the faces were erased", keeps_backups=False)
 
 
 def erase_recording(gallery: Gallery, recording_id: int) -> None:
     """Remove one recording, with its features and faces and the models that were fitted on it."""
-    with gallery.deleting() as session:
-        _delete_recordings(session, RecordingRow.id == recording_id)
+    work = partial(_delete_recordings, condition=RecordingRow.id == recording_id)
+    delete_without_trace(gallery, work, "the recording was deleted")
 
 
 def erase_results(gallery: Gallery, ids: Sequence[int]) -> None:
-    with gallery.deleting() as session:
-        _delete_listed_results(session, ids)
+    work = partial(_delete_listed_results, ids=ids)
+    delete_without_trace(gallery, work, "the results were deleted")
 
 
 def tidy_up(gallery: Gallery) -> None:
-    """Drop what has expired, and finish an erasure that was interrupted."""
+    """Finish an erasure that was interrupted, and drop what has expired."""
+    finish_erasure(gallery)
     now = datetime.now(UTC)
+    # Automatic backups hold unknown people's clips too.
+    delete_backups(gallery, made_before=now - timedelta(days=UNKNOWN_CLIP_DAYS))
+    note_home(gallery)
     expired = RecordingRow.expires_at <= now
     with gallery.reading() as session:
         any_expired = session.scalar(select(RecordingRow.id).where(expired).limit(1))
-        unfinished = read_preference(session, _ERASURE)
     if any_expired:
-        with gallery.deleting() as session:
-            _delete_recordings(session, expired)
-    # Automatic backups hold unknown people's clips too.
-    _delete_backups(gallery, made_before=now - timedelta(days=UNKNOWN_CLIP_DAYS))
-    if unfinished:
-        _wipe_traces(gallery, datetime.fromisoformat(unfinished["begun"]))
+        work = partial(_delete_recordings, condition=expired)
+        delete_without_trace(gallery, work, "the expired clips were deleted")
 
 
-@contextmanager
-def _erasing(gallery: Gallery, progress: Progress) -> Iterator[Session]:
-    """A transaction whose deletions leave no trace, even if the process dies right after it."""
-    progress(Step("Erasing"))
+def _make_way(gallery: Gallery, ids: Collection[int]) -> None:
+    """The backups go first: that frees space, and a crash then cannot leave only them behind."""
     with gallery.writing() as session:
-        yield session
-        begun = datetime.now(UTC)
-        write_preference(session, _ERASURE, {"begun": begun.isoformat()})
-    _wipe_traces(gallery, begun)
+        for person_id in ids:
+            person_row(session, person_id)
+    delete_backups_holding(gallery, ids)
+
+
+def _delete_people(session: Session, ids: Collection[int]) -> None:
+    rows = [person_row(session, person_id) for person_id in ids]
+    names = {name for row in rows for name in (row.name, *row.former_names)}
+    _delete_results(session, _concerning(ids))
+    delete_crops(session, FaceRow.person_id.in_(ids))
+    _delete_recordings(session, RecordingRow.person_id.in_(ids))
+    session.execute(delete(PersonRow).where(PersonRow.id.in_(ids)))
+    if unshared := [name for name in names if not people_named(session, name)]:
+        _forget_names(session, unshared)
 
 
 def _concerning(ids: Collection[int]) -> ColumnElement[bool]:
@@ -131,34 +142,22 @@ def _delete_recordings(session: Session, condition: ColumnElement[bool]) -> None
 
 
 def _forget_names(session: Session, names: Collection[str]) -> None:
-    """File paths often carry names, and so does a new person's unfinished take."""
+    """File paths often carry names, and so do notes and a new person's unfinished take."""
     takes = session.execute(select(RecordingRow.id, RecordingRow.source).where(IS_TAKE))
     theirs = [key for key, name in takes if fold_name(name) in set(map(fold_name, names))]
     session.execute(delete(RecordingRow).where(RecordingRow.id.in_(theirs)))
 
-    mentions = Mentions(names, others=session.scalars(select(PersonRow.name)).all())
+    redactor = Redactor(names, others=session.scalars(select(PersonRow.name)).all())
     from_files = ~ResultRow.live
     nobodys = session.execute(select(ResultRow.id, ResultRow.source).where(from_files, _IS_NOBODYS))
-    _delete_listed_results(session, [key for key, source in nobodys if mentions.occur_in(source)])
-    for table, rows in ((RecordingRow, ~IS_TAKE), (ResultRow, true())):
-        for source in session.scalars(select(table.source).where(rows).distinct()).all():
-            if mentions.occur_in(source):
-                redacted = mentions.removed_from(source)
-                session.execute(
-                    update(table).where(rows, table.source == source).values(source=redacted)
-                )
-
-
-def _wipe_traces(gallery: Gallery, begun: datetime) -> None:
-    with storage_errors():
-        gallery.database.rebuild()
-        gallery.database.empty_journal()
-    _delete_backups(gallery, made_before=begun)
-    with gallery.writing() as session:
-        write_preference(session, _ERASURE, {})
-
-
-def _delete_backups(gallery: Gallery, made_before: datetime) -> None:
-    for backup in automatic_backups(gallery.path, made_before):
-        with storage_errors(), explained(backup):
-            backup.unlink(missing_ok=True)
+    _delete_listed_results(session, [key for key, source in nobodys if redactor.names_them(source)])
+    for column, rows, redact in (
+        (RecordingRow.source, ~IS_TAKE, redactor.redact_path),
+        (RecordingRow.body_id, true(), redactor.redact_path),
+        (ResultRow.source, true(), redactor.redact_path),
+        (PersonRow.notes, true(), redactor.redact_prose),
+    ):
+        for text in session.scalars(select(column).where(rows).distinct()).all():
+            if (redacted := redact(text)) != text:
+                changed = update(column.class_).where(rows, column == text)
+                session.execute(changed.values({column: redacted}))

@@ -1,17 +1,19 @@
 """Identifying the bodies in files, and logging what was decided."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stature.errors import FileError, StatureError
 from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
 from stature.formats.pictures import Picture, PictureIndex
-from stature.gallery.answers import Identification
+from stature.gallery.answers import ALREADY_ENROLLED, Identification
 from stature.gallery.people import Person
 from stature.gallery.recognition import Recogniser
+from stature.gallery.recordings import enrolled_twin
 from stature.gallery.results import log_result
 from stature.gallery.store import GalleryError
+from stature.identifiers import Decision
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
 from stature.skeleton.quality import describe_repairs
@@ -28,14 +30,12 @@ class Question:
         seconds: Use only so much of the start.
         bodies: Only those with these ids; otherwise each person in the file.
         options: How to read each file.
-        logged: Whether the answers go to the log of results.
     """
 
     claimed: Person | None = None
     seconds: float | None = None
     bodies: Sequence[str] = ()
     options: Callable[[RecordingFile], ReadOptions] = lambda _: AUTOMATIC
-    logged: bool = True
 
 
 @dataclass(frozen=True)
@@ -99,11 +99,16 @@ def _identify_file(
         for body, probe in probes.items()
     }
     found = _one_name_each(alone)
+    with recogniser.gallery.reading() as session:
+        enrolled = {body for body in wanted if enrolled_twin(session, body.recording)}
+    for body in enrolled:
+        verdict = replace(found[body].verdict, reason=ALREADY_ENROLLED, rival=None)
+        if found[body].decision is not Decision.INSUFFICIENT:
+            found[body] = replace(found[body], verdict=verdict)
     ghosts = [body.id for body in bodies if body not in probes]
     for body in wanted:
-        source, result_id = str(file.path), None
-        if question.logged:
-            result_id = log_result(recogniser.gallery, found[body], probes[body], source)
+        source = str(file.path)
+        result_id = log_result(recogniser.gallery, found[body], probes[body], source)
         yield Answer(
             source, probes[body], found[body], result_id, len(probes) > 1, skipped[body], ghosts
         )

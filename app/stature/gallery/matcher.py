@@ -1,11 +1,11 @@
 """From a recording to an answer about people, with fitted models."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stature.errors import StatureError
+from stature.errors import InsufficientDataError, StatureError
 from stature.features import Sample
 from stature.gallery.answers import Candidate, Identification
 from stature.gallery.people import Person, id_of
@@ -15,6 +15,7 @@ from stature.identifiers import (
     Model,
     Ruling,
     Strictness,
+    Verdict,
     VerifierModel,
     rank_then_decide,
 )
@@ -40,12 +41,14 @@ class Matcher:
     Attributes:
         cohorts: The one with the most joints first. Each of the others speaks only for its own
             people, and only when no name has been given.
+        erased: Those who have left the gallery since the models were fitted. No answer has them.
     """
 
     identifier: Identifier
     cohorts: Sequence[CohortModels]
     strictness: Strictness
     people: Mapping[int, Person]
+    erased: Set[int] = frozenset()
 
     def identify(
         self, recording: Recording, claimed: Person | None = None, budget: float = 1.0
@@ -77,7 +80,8 @@ class Matcher:
         return float(evidence.similarities[cohort.verifier.index_of(person.id)])
 
     def knows(self, person: Person) -> bool:
-        return self.people.get(person.id) == person and bool(self._cohorts_of(person))
+        is_current = self.people.get(person.id) == person and person.id not in self.erased
+        return is_current and bool(self._cohorts_of(person))
 
     def _cohorts_of(self, person: Person) -> list[CohortModels]:
         return [cohort for cohort in self.cohorts if person.id in cohort.own_people]
@@ -96,7 +100,7 @@ class Matcher:
             budget=budget * min(2 * len(cohort.model.people) / everyone, 1),
         )
         figures = ruling.scores.evidence.items()
-        return Identification(
+        found = Identification(
             self.identifier.name,
             ruling.verdict,
             self.people[ruling.subject] if ruling.verdict.decision is Decision.MATCH else None,
@@ -107,6 +111,17 @@ class Matcher:
             cohort.model.frame_weights(recording),
             self.identifier.adaptation(cohort.skeleton),
         )
+        return self._without_the_erased(found) if self.erased else found
+
+    def _without_the_erased(self, found: Identification) -> Identification:
+        """Their chances go to someone else, which is what they now are."""
+        candidates = tuple(each for each in found.candidates if each.person.id not in self.erased)
+        if not candidates:
+            raise InsufficientDataError("the gallery is being refitted")
+        if {found.candidates[0].person.id, id_of(found.person), found.verdict.rival} & self.erased:
+            verdict = Verdict(Decision.UNKNOWN, "a stranger could fit this person as well")
+            found = replace(found, verdict=verdict, person=None)
+        return replace(found, candidates=candidates)
 
     def _candidates(self, ruling: Ruling) -> tuple[Candidate, ...]:
         """The method's first ten, and whoever else the verdict turns on."""

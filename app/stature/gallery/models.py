@@ -167,17 +167,18 @@ def model_statuses(
 def train(gallery: Gallery, recipe: Recipe, progress: Progress = silent) -> list[ModelStatus]:
     """Fit a method afresh for each cohort that it can run on, and remember the recipe.
 
-    A run that is cancelled or fails leaves the previous model in place.
+    A run that is cancelled or fails leaves all the previous models in place.
     """
     with gallery.reading() as session:
         plans = _plans(gallery, session, recipe, list_members(session))
         obstacles = [plan.status(session).obstacle for plan in plans]
     if all(obstacles):
         raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
-    for plan, obstacle in zip(plans, obstacles, strict=True):
-        if not obstacle:
-            _fit_and_store(gallery, plan, progress)
+    runnable = [plan for plan, obstacle in zip(plans, obstacles, strict=True) if not obstacle]
+    rows = [_fit(gallery, plan, progress)[1] for plan in runnable]
     with gallery.writing() as session:
+        for plan, row in zip(runnable, rows, strict=True):
+            _store(session, plan, row)
         write_recipe(session, recipe)
         return [plan.status(session) for plan in plans]
 
@@ -192,9 +193,13 @@ def current_model(
         plan.check()
         is_current = ModelRow.fingerprint == plan.fingerprint
         arrays = session.scalar(select(ModelRow.arrays).where(plan.key, is_current))
-    if arrays is None:
-        return _fit_and_store(gallery, plan, progress)
-    return from_arrays(plan.fitted.identifier.model_type, arrays)
+    if arrays is not None:
+        return from_arrays(plan.fitted.identifier.model_type, arrays)
+    model, row = _fit(gallery, plan, progress)
+    if gallery.database.is_writable:
+        with gallery.writing() as session:
+            _store(session, plan, row)
+    return model
 
 
 def current_verifier(
@@ -222,14 +227,14 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
+def _fit(gallery: Gallery, plan: _Plan, progress: Progress) -> tuple[Model, ModelRow]:
     started = time.perf_counter()
     identifier = plan.fitted.identifier
     data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
     with gallery.reading() as session:
         data = replace(data, faces=read_crops(session, plan.faces))
     model = identifier.train(data, plan.fitted.seed, progress)
-    row = ModelRow(
+    return model, ModelRow(
         method=identifier.name,
         layout=plan.skeleton.layout.name,
         joints=encode_joints(plan.skeleton),
@@ -241,15 +246,16 @@ def _fit_and_store(gallery: Gallery, plan: _Plan, progress: Progress) -> Model:
         training_seconds=time.perf_counter() - started,
         arrays=to_arrays(model),
     )
+
+
+def _store(session: Session, plan: _Plan, row: ModelRow) -> None:
     seen = [member.recording_id for member in plan.members]
-    with gallery.writing() as session:
-        if not enrolled_ids(session).issuperset(seen):
-            raise StatureError("recordings were erased during training, so the model was not kept")
-        if not set(list_face_keys(session)).issuperset(plan.faces):
-            raise StatureError("faces were erased during training, so the model was not kept")
-        session.execute(delete(ModelRow).where(plan.key))
-        session.add(row)
-        session.flush()
-        links = [{"model_id": row.id, "recording_id": recording_id} for recording_id in seen]
-        session.connection().execute(insert(SeenRow), links)
-    return model
+    if not enrolled_ids(session).issuperset(seen):
+        raise StatureError("recordings were erased during training, so the model was not kept")
+    if not set(list_face_keys(session)).issuperset(plan.faces):
+        raise StatureError("faces were erased during training, so the model was not kept")
+    session.execute(delete(ModelRow).where(plan.key))
+    session.add(row)
+    session.flush()
+    links = [{"model_id": row.id, "recording_id": recording_id} for recording_id in seen]
+    session.connection().execute(insert(SeenRow), links)

@@ -6,6 +6,9 @@ from stature.errors import StatureError
 
 LONGEST_NAME = 120
 
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+"""Hangul's fillers and the blank Braille pattern, which Unicode counts as letters and a symbol."""
+
 
 def storable(text: str) -> str:
     """Text that is valid Unicode, which the name of a file need not be."""
@@ -26,8 +29,12 @@ def fold_name(name: str) -> str:
 
 def checked_name(name: str) -> str:
     name = tidy_name(name)
-    if not name:
-        raise StatureError("a name cannot be empty")
+    if not any(map(_leaves_a_mark, name)):
+        raise StatureError("a name cannot be empty, or hold only invisible characters")
     if len(name) > LONGEST_NAME:
         raise StatureError(f"a name can have at most {LONGEST_NAME} characters")
     return name
+
+
+def _leaves_a_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNPS" and character not in _BLANK_LETTERS

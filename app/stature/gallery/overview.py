@@ -6,8 +6,10 @@ from sqlalchemy import func, select
 
 from stature.gallery.people import Person, people_by_id
 from stature.gallery.preferences import Preferences, load_preferences, read_recipe
-from stature.gallery.recordings import IS_ENROLLED, IS_TAKE
+from stature.gallery.recordings import IS_ENROLLED
+from stature.gallery.reviewing import reviews_revision
 from stature.gallery.store import Gallery
+from stature.gallery.takes import abandoned_take_id
 from stature_db.tables import FaceRow, ModelRow, PersonRow, RecordingRow, ResultRow
 
 
@@ -23,11 +25,12 @@ class Overview:
     enrolment_revision: tuple[float, ...]
     models_revision: tuple[float, ...]
     results_revision: tuple[float, ...]
+    reviews_revision: int
 
     @property
     def without_results(self) -> "Overview":
         """All that identification depends on."""
-        return replace(self, results_revision=(), has_take=False)
+        return replace(self, results_revision=(), reviews_revision=0, has_take=False)
 
 
 def load_overview(gallery: Gallery) -> Overview:
@@ -48,7 +51,7 @@ def load_overview(gallery: Gallery) -> Overview:
         )
         enrolment.append(hash(tuple(profiles)))
         method_uses_faces = read_recipe(session, preferences.method).identifier.uses_faces
-        take = session.scalar(select(RecordingRow.id).where(IS_TAKE).limit(1))
+        take, reviews = abandoned_take_id(gallery, session), reviews_revision(session)
     return Overview(
         people,
         recordings,
@@ -58,4 +61,5 @@ def load_overview(gallery: Gallery) -> Overview:
         (recordings, *enrolment, *faces),
         models,
         results,
+        reviews,
     )

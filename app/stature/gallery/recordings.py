@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from stature.arrays import Arrays
@@ -21,6 +21,9 @@ from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
 
 IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
 IS_TAKE = RecordingRow.role == Role.TAKE.value
+_SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
+    IS_ENROLLED, RecordingRow.content_hash.in_([bindparam("content_hash"), bindparam("origin")])
+)
 _INSERT_FACTS, _INSERT_MOTION = insert(RecordingRow), insert(MotionRow)
 
 
@@ -31,6 +34,12 @@ class Member(NamedTuple):
     person_id: int
     content_hash: str
     skeleton: Skeleton
+
+
+class Twin(NamedTuple):
+    id: int
+    person_id: int
+    source: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +111,13 @@ def insert_recording(
     return recording_id
 
 
+def enrolled_twin(session: Session, recording: Recording) -> Twin | None:
+    """The enrolled recording with these coordinates, if any."""
+    hashes = {"content_hash": recording.content_hash, "origin": recording.origin}
+    row = session.connection().execute(_SAME_CONTENT, hashes).first()
+    return Twin._make(row) if row else None
+
+
 def recording_row(session: Session, recording_id: int) -> RecordingRow:
     row = session.get(RecordingRow, recording_id)
     if row is None:
@@ -145,6 +161,11 @@ def list_recordings(
             )
             for row in session.connection().execute(query)
         ]
+
+
+def last_enrolled_id(gallery: Gallery) -> int:
+    with gallery.reading() as session:
+        return session.scalar(select(func.max(RecordingRow.id)).where(IS_ENROLLED)) or 0
 
 
 def move_recording(gallery: Gallery, recording_id: int, person_id: int) -> None:

@@ -1,5 +1,6 @@
 """Saying who a result really was, and what follows from it."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 from stature.errors import StatureError
 from stature.gallery.enrolment import Enrollee, Enroller, Outcome
 from stature.gallery.people import Person, id_of, person_row
+from stature.gallery.preferences import read_preference, write_preference
 from stature.gallery.recordings import load_recording
 from stature.gallery.results import (
     EVERY_RESULT,
@@ -16,11 +18,14 @@ from stature.gallery.results import (
     Review,
     clip_expiry,
     load_result,
+    load_results,
 )
 from stature.gallery.store import Gallery
 from stature.skeleton import Recording
 from stature.words import count_of
 from stature_db.tables import RecordingRow, ResultRow
+
+_REVIEWS = "reviews"
 
 
 @dataclass(frozen=True)
@@ -51,24 +56,34 @@ class Tally:
         )
 
 
-def set_truth(gallery: Gallery, result_id: int, person_id: int | None) -> None:
-    """Record who it really was, or with None, that it was a stranger."""
+def set_truth(gallery: Gallery, result_ids: Collection[int], person_id: int | None) -> None:
+    """Record who these results really were, or with None, that each was a stranger."""
     with gallery.writing() as session:
-        row = _result_row(session, result_id)
-        if person_id is None:
-            row.review = Review.STRANGER
-        else:
-            agrees = person_row(session, person_id).id == row.person_id
-            row.review = Review.CONFIRMED if agrees else Review.CORRECTED
-        row.true_person_id = person_id
-        _assign_probe(session, row, person_id)
+        person_id = person_id and person_row(session, person_id).id
+        for row in _rows_under_review(session, result_ids):
+            _settle(session, row, person_id)
 
 
-def clear_review(gallery: Gallery, result_id: int) -> None:
+def confirm_answers(gallery: Gallery, result_ids: Sequence[int]) -> int:
+    """Agree with each answer that says who it was. Returns how many of them did."""
+    found = {each.id: each.identification for each in load_results(gallery, result_ids)}
+    confirmable = [key for key, answer in found.items() if answer.is_confirmable]
     with gallery.writing() as session:
-        row = _result_row(session, result_id)
-        row.review, row.true_person_id = Review.UNREVIEWED, None
-        _assign_probe(session, row, row.person_id)
+        for row in _rows_under_review(session, confirmable):
+            _settle(session, row, row.person_id)
+    return len(confirmable)
+
+
+def clear_review(gallery: Gallery, result_ids: Collection[int]) -> None:
+    with gallery.writing() as session:
+        for row in _rows_under_review(session, result_ids):
+            row.review, row.true_person_id = Review.UNREVIEWED, None
+            _assign_probe(session, row, row.person_id)
+
+
+def reviews_revision(session: Session) -> int:
+    """It rises with every review, so that other programs can notice."""
+    return int(read_preference(session, _REVIEWS).get("revision", 0))
 
 
 def load_probe(gallery: Gallery, result: Result) -> Recording:
@@ -80,7 +95,7 @@ def load_probe(gallery: Gallery, result: Result) -> Recording:
 def enrol_probe(gallery: Gallery, result: Result, enrollee: Enrollee) -> Outcome:
     """Add a result's probe to a person, which also settles who it was."""
     outcome = Enroller(gallery).enrol(load_probe(gallery, result), enrollee, result.source)
-    set_truth(gallery, result.id, id_of(outcome.person))
+    set_truth(gallery, [result.id], id_of(outcome.person))
     return outcome
 
 
@@ -118,11 +133,22 @@ def tally_reviews(gallery: Gallery, wanted: ResultFilter = EVERY_RESULT) -> Tall
         return Tally(*session.execute(query).one())
 
 
-def _result_row(session: Session, result_id: int) -> ResultRow:
-    row = session.get(ResultRow, result_id)
-    if row is None:
-        raise StatureError("that result is no longer in the gallery")
-    return row
+def _rows_under_review(session: Session, result_ids: Collection[int]) -> Iterator[ResultRow]:
+    write_preference(session, _REVIEWS, {"revision": reviews_revision(session) + 1})
+    for result_id in result_ids:
+        row = session.get(ResultRow, result_id)
+        if row is None:
+            raise StatureError("that result is no longer in the gallery")
+        yield row
+
+
+def _settle(session: Session, row: ResultRow, person_id: int | None) -> None:
+    if person_id is None:
+        row.review = Review.STRANGER
+    else:
+        row.review = Review.CONFIRMED if person_id == row.person_id else Review.CORRECTED
+    row.true_person_id = person_id
+    _assign_probe(session, row, person_id)
 
 
 def _assign_probe(session: Session, result: ResultRow, person_id: int | None) -> None:

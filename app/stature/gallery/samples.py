@@ -68,7 +68,7 @@ def load_samples(
             fresh.features.update(samples[recording_id].features)
             samples[recording_id] = fresh.reduced_to(extractors)
 
-    if lacking:
+    if lacking and gallery.database.is_writable:
         with gallery.writing() as session:
             for recording_id in enrolled_ids(session).intersection(lacking):
                 store_features(session, recording_id, samples[recording_id], extractors)

@@ -1,17 +1,22 @@
 """An open gallery. The other modules of this package are the verbs that act on it."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy.orm import Session
 
 from stature.errors import FileError
 from stature_db import Database, StorageError
+from stature_db.errors import DISK_FAILED, DISK_FULL
 
 
 class GalleryError(FileError):
     """The gallery file itself is at fault, so there is no use in going on to the next recording."""
+
+    @property
+    def is_for_lack_of_space(self) -> bool:
+        return self.cause in (DISK_FULL, DISK_FAILED)
 
 
 class Gallery(AbstractContextManager["Gallery"]):
@@ -28,9 +33,9 @@ class Gallery(AbstractContextManager["Gallery"]):
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """One transaction: all of it is saved, or none of it."""
-        with storage_errors(), self.database.writing() as session:
+    def writing(self, *, sparingly: bool = False) -> Iterator[Session]:
+        """One transaction: all of it is saved, or none of it. See `Database.writing`."""
+        with storage_errors(), self.database.writing(sparingly=sparingly) as session:
             yield session
 
     @contextmanager
@@ -38,7 +43,7 @@ class Gallery(AbstractContextManager["Gallery"]):
         """A transaction after which the deleted rows do not linger in the write-ahead log."""
         with self.writing() as session:
             yield session
-        with storage_errors():
+        with suppress(StorageError):  # they are deleted, and the next checkpoint does the rest
             self.database.empty_journal_if_idle()
 
     def close(self) -> None:

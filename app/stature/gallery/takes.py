@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
 
 from stature.gallery.enrolment import Enrollee, Enroller, Outcome
 from stature.gallery.recordings import IS_TAKE, insert_recording, read_recording
 from stature.gallery.results import clip_expiry
-from stature.gallery.store import Gallery
+from stature.gallery.store import Gallery, storage_errors
 from stature.skeleton import Recording
 from stature_db.tables import PersonRow, RecordingRow, Role
 
@@ -34,7 +35,9 @@ def keep_take(
         if enrollee.id is not None and session.get(PersonRow, enrollee.id) is None:
             return None
         name = enrollee.name or ""
-        return insert_recording(session, recording, Role.TAKE, name, enrollee.id, clip_expiry(None))
+        key = insert_recording(session, recording, Role.TAKE, name, enrollee.id, clip_expiry(None))
+        _claim(gallery, session, key)
+        return key
 
 
 def discard_take(gallery: Gallery, take_id: int | None) -> None:
@@ -42,12 +45,25 @@ def discard_take(gallery: Gallery, take_id: int | None) -> None:
         session.execute(delete(RecordingRow).where(IS_TAKE, RecordingRow.id == take_id))
 
 
+def abandoned_take_id(gallery: Gallery, session: Session) -> int | None:
+    """The latest take that no other running program is recording or reviewing."""
+    takes = select(RecordingRow.id, RecordingRow.claim).where(IS_TAKE)
+    for key, claim in session.execute(takes.order_by(RecordingRow.id.desc())):
+        if not gallery.database.is_claimed_by_another(claim):
+            return key
+    return None
+
+
 def latest_take(gallery: Gallery) -> UnfinishedTake | None:
-    query = select(RecordingRow).where(IS_TAKE).order_by(RecordingRow.id.desc()).limit(1)
+    """A take that was left unfinished. From now on it is this program's."""
     with gallery.reading() as session:
-        row = session.scalar(query)
+        if not gallery.database.is_writable or abandoned_take_id(gallery, session) is None:
+            return None
+    with gallery.writing() as session:
+        row = session.get(RecordingRow, abandoned_take_id(gallery, session) or 0)
         if row is None:
             return None
+        _claim(gallery, session, row.id)
         # Recording starts only once consent is given.
         enrollee = Enrollee(
             row.source, row.person_id, consented_on=row.created_at.astimezone().date()
@@ -60,3 +76,9 @@ def save_take(gallery: Gallery, take: UnfinishedTake) -> Outcome:
     outcome = Enroller(gallery).enrol(take.recording, take.enrollee, source)
     discard_take(gallery, take.id)
     return outcome
+
+
+def _claim(gallery: Gallery, session: Session, take_id: int) -> None:
+    with storage_errors():
+        token = gallery.database.claim()
+    session.execute(update(RecordingRow).where(RecordingRow.id == take_id).values(claim=token))

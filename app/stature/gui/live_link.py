@@ -39,6 +39,7 @@ class LiveLink(QObject):
         self.failure = ""
         self.has_faces = False
         self._gallery = gallery
+        self._method: str | None = None
         self._take: Take | None = None
         self._threads: list[threading.Thread] = []
         self._tick = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -55,7 +56,9 @@ class LiveLink(QObject):
         except StatureError as error:
             self.failure = str(error)
         else:
-            self.session = LiveSession(self._gallery, source, MatcherSupply(self._gallery))
+            self.session = LiveSession(
+                self._gallery, source, MatcherSupply(self._gallery, self._method)
+            )
             self.session.take = self._take
             before = [thread for thread in self._threads if thread.is_alive()]
             thread = threading.Thread(target=self._run, args=(self.session, before), name="live")
@@ -96,6 +99,12 @@ class LiveLink(QObject):
     def release_simulated(self) -> None:
         if self.session and self.spec.startswith("simulator:"):
             self.start("simulator")
+
+    def use_method(self, method: str | None) -> None:
+        """Identify with this method, or with None, with the gallery's own."""
+        self._method = method
+        if self.session:
+            self.session.matchers.use_method(method)
 
     def follow_gallery(self) -> None:
         if self.session:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from stature.errors import StatureError
 from stature.gallery import Gallery, open_gallery
-from stature.gallery.backups import restore
+from stature.gallery.backups import back_up, restore
 from stature.gui.gallery_menu import GalleryMenu, remember_gallery
 from stature.gui.help_menu import HelpMenu
 from stature.gui.jobs import Job
@@ -17,7 +17,7 @@ from stature.gui.pages import Pages
 from stature.gui.sidebar import Sidebar
 from stature.gui.status_bar import StatusBar
 from stature.gui.theme import THEME
-from stature.gui.widgets.dialogs import Notice, ask
+from stature.gui.widgets.dialogs import GALLERY_FILES, Notice, ask, choose_target
 from stature.gui.widgets.layouts import column, panel, row, scrolling
 from stature.gui.workspace import Workspace
 from stature.progress import Progress
@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.pages.show_page(name)
 
     def open_gallery(self, path: Path) -> None:
-        if self._may_interrupt():
+        if self._may_interrupt() and self._may_leave():
             self.workspace.jobs.start(Job(lambda _: open_gallery(path), self._switch_to, "Opening"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
             self.pages.current.take_files(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_interrupt():
+        if not (self._may_interrupt() and self._may_leave()):
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
@@ -141,6 +141,25 @@ class MainWindow(QMainWindow):
         return (
             not busy or ask(self, title, text, ["Stop it and go on"], "danger", "Keep working") == 0
         )
+
+    def _may_leave(self) -> bool:
+        if not self.workspace.has_work_to_lose:
+            return True
+        text = (
+            "The demo's gallery is thrown away, with everyone whom you have enrolled in it. "
+            "A saved copy opens like any other gallery."
+        )
+        choice = ask(self, "Keep the people you enrolled?", text, ["Save a copy…", "Discard them"])
+        if choice != 0:
+            return choice is not None
+        path = choose_target(self, "Save the gallery as", "gallery.db", GALLERY_FILES)
+        try:
+            if path:
+                back_up(self.workspace.gallery, path, overwrite=True)
+        except StatureError as error:
+            self._complain(str(error))
+            return False
+        return path is not None
 
     def _show_person(self, person_id: int, recording_id: int | None) -> None:
         self.show_page("People")

@@ -11,6 +11,7 @@ from stature.gallery import Gallery
 from stature.gallery.erasure import tidy_up
 from stature.gallery.overview import Overview, load_overview
 from stature.gallery.preferences import change_preferences
+from stature.gallery.recordings import last_enrolled_id
 from stature.gui.jobs import Job, Jobs
 from stature.gui.live_link import LiveLink
 from stature.progress import Progress
@@ -31,6 +32,7 @@ class Workspace(QObject):
     models_changed = Signal()
     preferences_changed = Signal()
     results_changed = Signal()
+    reviews_changed = Signal()
     announced = Signal(str)
     """Something was done that deserves a passing word in the status bar."""
     closing = Signal()
@@ -46,6 +48,7 @@ class Workspace(QObject):
         self.samples = samples
         self.jobs = Jobs(self)
         self.overview = load_overview(gallery)
+        self._recordings_at_first = last_enrolled_id(gallery) if samples else None
         self.gone: set[int] = set()
         """The ids of those who were erased or merged away while the gallery was open."""
         self.live = LiveLink(gallery, self)
@@ -56,12 +59,19 @@ class Workspace(QObject):
         self._poll.start()
         self._tidy = QTimer(self, interval=_TIDY_MILLISECONDS)
         self._tidy.timeout.connect(lambda: self.edit(lambda _: tidy_up(gallery)))
-        self._tidy.start()
+        if gallery.database.is_writable:
+            self._tidy.start()
 
     @property
     def has_used_sensor(self) -> bool:
         """Whether pages should open on their live side."""
         return self.live.session is not None or QSettings().contains("source")
+
+    @property
+    def has_work_to_lose(self) -> bool:
+        """Whether this is the demo, which is thrown away, and something was enrolled in it."""
+        first = self._recordings_at_first
+        return first is not None and last_enrolled_id(self.gallery) > first
 
     def edit(
         self,
@@ -96,8 +106,8 @@ class Workspace(QObject):
         self.announced.emit("Drawing the report…")
         paint_next()
 
-    def prefer(self, then: Callable[[], object] = lambda: None, **changes: Any) -> None:
-        self.edit(lambda _: change_preferences(self.gallery, **changes), lambda _: then())
+    def prefer(self, **changes: Any) -> None:
+        self.edit(lambda _: change_preferences(self.gallery, **changes))
 
     def refresh(self) -> None:
         # A poll that fails is simply made again; the user's own actions report what is wrong.
@@ -129,3 +139,5 @@ class Workspace(QObject):
             self.preferences_changed.emit()
         if now.results_revision != before.results_revision:
             self.results_changed.emit()
+        if now.reviews_revision != before.reviews_revision:
+            self.reviews_changed.emit()

@@ -2,11 +2,14 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 from stature.errors import StatureError
 from stature.gallery import Gallery
 from stature.gallery.matcher import Matcher
 from stature.gallery.overview import Overview, load_overview
+from stature.gallery.people import list_people
 from stature.gallery.recognition import Recogniser
 from stature.identifiers import DEFAULT_METHOD, Strictness, make_identifier
 from stature.log import explain_error
@@ -17,12 +20,14 @@ Supplied = Matcher | StatureError
 """A matcher, or why the gallery cannot give one."""
 
 _POLL_SECONDS = 2.0
+_ERASURE_POLL_SECONDS = 0.4
 
 
 class MatcherSupply:
-    """Follows the gallery on a thread of its own.
+    """Follows the gallery on threads of its own.
 
-    The default method is ready within moments, and stands in while a slower one is fitted.
+    The default method is ready within moments, and stands in while a slower one is fitted. Whoever
+    is erased drops out at once, however long a fit takes.
 
     Args:
         method, strictness: In place of the gallery's preferences.
@@ -45,9 +50,14 @@ class MatcherSupply:
         self._supplied: Mapping[Skeleton, Supplied] = {}
         self._arrived = threading.Condition()
         self._wake = threading.Event()
-        self._closed = False
-        self._thread = threading.Thread(target=self._follow_gallery, name="matchers", daemon=True)
-        self._thread.start()
+        self._closed = threading.Event()
+        self._erased: frozenset[int] = frozenset()
+        self._threads = [
+            threading.Thread(target=work, name="matchers", daemon=True)
+            for work in (self._follow_gallery, self._watch_for_erasures)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def __call__(self, skeleton: Skeleton) -> Supplied | None:
         """None until the first matcher for this skeleton is ready."""
@@ -56,8 +66,18 @@ class MatcherSupply:
             self.refresh()
         if self._patient:
             with self._arrived:
-                self._arrived.wait_for(lambda: skeleton in self._supplied or self._closed)
-        return self._supplied.get(skeleton)
+                self._arrived.wait_for(lambda: skeleton in self._supplied or self._closed.is_set())
+        supplied, erased = self._supplied.get(skeleton), self._erased
+        return (
+            replace(supplied, erased=erased)
+            if erased and isinstance(supplied, Matcher)
+            else supplied
+        )
+
+    def use_method(self, method: str | None) -> None:
+        """Change to this method, or with None, to the gallery's own."""
+        self._method = method and make_identifier(method).name
+        self.refresh()
 
     def refresh(self) -> None:
         """Look at the gallery now, rather than at the next poll."""
@@ -65,22 +85,35 @@ class MatcherSupply:
 
     def cancel(self) -> None:
         """Stop fitting, and release whoever waits for a matcher."""
-        self._closed = True
+        self._closed.set()
         self._wake.set()
         self._publish({})
 
     def close(self) -> None:
         self.cancel()
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
+
+    def _watch_for_erasures(self) -> None:
+        known: set[int] = set()
+        while not self._closed.wait(_ERASURE_POLL_SECONDS):
+            for each in self._supplied.values():
+                known |= each.people.keys() if isinstance(each, Matcher) else set()
+            with suppress(StatureError):  # the other thread reports what is wrong
+                present = {person.id for person in list_people(self._gallery)}
+                erased, known = frozenset(known - present), known | present
+                if erased != self._erased:
+                    self._erased = erased
+                    self.refresh()
 
     def _follow_gallery(self) -> None:
         served = None
-        while not self._closed:
+        while not self._closed.is_set():
             self._wake.clear()
             wanted = self._wanted
             try:
                 overview = load_overview(self._gallery)
-                state = (wanted, overview.without_results)
+                state = (wanted, self._method, overview.without_results)
                 if state != served:
                     self._serve(wanted, overview)
                     served = state

@@ -28,7 +28,6 @@ FRAMES_KEPT = 600
 
 _UNSEEN_SECONDS = 0.7
 _SLIP_TRAVEL_SECONDS = 0.1
-"""A body that is back from a slip may have moved this long, so that it cannot be the slip."""
 _FACE_EVERY_SECONDS = 0.5
 _INTERVALS_KEPT = 9
 
@@ -47,7 +46,7 @@ class Track:
         """The face in the latest frame, if one was sought and found."""
         self.is_broken = False
         """It ended while its tracker id went on, perhaps with someone else."""
-        self._place = _place_of(body, layout)
+        self._place = self._slipped_to = _place_of(body, layout)
         self._face_sought = -np.inf
         self._id_last_seen = time
 
@@ -61,7 +60,9 @@ class Track:
             return np.inf
         metres, same_id = math.dist(place, self._place), body.id == self.body.id
         if same_id and self._id_last_seen > self.last_seen and self.may_slip_back(frame, interval):
-            return metres if is_within_reach(metres, _SLIP_TRAVEL_SECONDS) else np.inf
+            # It must leap back. A body that walks here from where the id went is someone else.
+            is_back = metres < math.dist(place, self._slipped_to)
+            return metres if is_back and is_within_reach(metres, _SLIP_TRAVEL_SECONDS) else np.inf
         return seam_width(metres, frame.time - self.last_seen, interval, same_id=same_id)
 
     def may_slip_back(self, frame: Frame, interval: float) -> bool:
@@ -69,8 +70,8 @@ class Track:
         was_unseen = is_dropout(frame.time - self._id_last_seen, interval)
         return frame.time - self.last_seen <= SLIP_SECONDS and not was_unseen
 
-    def note_slip(self, time: float) -> None:
-        self._id_last_seen = time
+    def note_slip(self, place: Floats, time: float) -> None:
+        self._slipped_to, self._id_last_seen = place, time
 
     def extend(self, body: Body, place: Floats, time: float) -> None:
         self.body, self._place, self.crop = body, place, None
@@ -111,7 +112,7 @@ class Tracker:
                 continue
             if former := idle.pop(body.id, None):
                 if former.may_slip_back(frame, interval):
-                    former.note_slip(frame.time)
+                    former.note_slip(places[position], frame.time)
                     continue
                 former.is_broken = True
                 self.end(former)

@@ -15,6 +15,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
+from stature.log import explain_error, log_hard_crashes
 from stature.sensors.frames import Frame
 from stature.sensors.source import Drop, Frames, SensorError, Source
 
@@ -102,6 +103,7 @@ def _serve(driver: Driver, outbox: Connection) -> None:
     """The child's whole life. A slow reader never holds up the driver, whose times would suffer."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Native chatter would corrupt `--json`.
+    log_hard_crashes()
     backlog: queue.SimpleQueue[_Message | None] = queue.SimpleQueue()
 
     def forward() -> None:
@@ -124,7 +126,7 @@ def _serve(driver: Driver, outbox: Connection) -> None:
     except SensorError as error:
         backlog.put(error)
     except Exception as error:
-        backlog.put(SensorError(f"The sensor's driver failed: {error!r}"))
+        backlog.put(SensorError(f"The sensor's driver failed. {explain_error(error)}"))
     finally:
         backlog.put(None)
         forwarder.join()

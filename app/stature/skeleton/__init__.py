@@ -2,7 +2,18 @@
 
 from stature.skeleton.cleanup import clean_recording
 from stature.skeleton.joints import Bone, Joint, Side, Tracking
-from stature.skeleton.layouts import AZURE, KINECT_V1, KINECT_V2, LAYOUTS, OPENNI, Layout, Skeleton
+from stature.skeleton.layouts import (
+    AZURE,
+    KINECT_V1,
+    KINECT_V2,
+    LAYOUTS,
+    MEDIAPIPE,
+    NUITRACK,
+    OPENNI,
+    OTHER,
+    Layout,
+    Skeleton,
+)
 from stature.skeleton.recording import Face, Recording
 
 __all__ = [
@@ -10,7 +21,10 @@ __all__ = [
     "KINECT_V1",
     "KINECT_V2",
     "LAYOUTS",
+    "MEDIAPIPE",
+    "NUITRACK",
     "OPENNI",
+    "OTHER",
     "Bone",
     "Face",
     "Joint",

@@ -20,6 +20,11 @@ _CHAINS = (
     *((Joint.HIP_CENTER, *sided(side, *_LEG)) for side in Side),
 )
 _PARENTS = {child: parent for chain in _CHAINS for parent, child in pairwise(chain)}
+_PARENTS_WITHOUT_A_SPINE = {
+    Joint.HIP_RIGHT: Joint.HIP_LEFT,
+    **dict(zip(both_sides("shoulder"), both_sides("hip"), strict=True)),
+    **dict.fromkeys(both_sides("eye", "ear"), Joint.NOSE),
+}
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Skeleton:
     @cached_property
     def bones(self) -> tuple[Bone, ...]:
         """Each joint linked to the nearest one that is present on its way to the hips."""
-        trunk = next((joint for joint in _CHAINS[0] if joint in self.index), self.joints[0])
+        trunk = next((joint for joint in _CHAINS[0] if joint in self.index), None)
         bones = []
         for joint in self.joints:
             parent = _PARENTS.get(joint)
@@ -83,8 +88,9 @@ class Skeleton:
                 parent = Joint.NECK  # arms hang from the neck sooner than from the mid spine
             while parent is not None and parent not in self.index:
                 parent = _PARENTS.get(parent)
-            if joint is not trunk:
-                bones.append((parent or trunk, joint))
+            parent = parent or trunk or _PARENTS_WITHOUT_A_SPINE.get(joint)
+            if parent and parent in self.index and joint is not trunk:
+                bones.append((parent, joint))
         return tuple(bones)
 
     @property
@@ -147,4 +153,29 @@ OPENNI = Layout(
     ),
 )
 
-LAYOUTS = {layout.name: layout for layout in (KINECT_V1, KINECT_V2, AZURE, OPENNI)}
+# Its "waist" is the hip centre and its "torso" the spine. It has collar bones and no feet.
+NUITRACK = Layout(
+    "nuitrack",
+    "Nuitrack",
+    (
+        *(Joint.HIP_CENTER, Joint.SPINE, Joint.NECK, Joint.HEAD),
+        *both_sides("clavicle", *_ARM),
+        *both_sides("hip", "knee", "ankle"),
+    ),
+)
+
+# Those of its landmarks that are joints of ours. It works from a camera, so its sizes are guesses.
+MEDIAPIPE = Layout(
+    "mediapipe",
+    "MediaPipe",
+    (
+        *both_sides(*_LEG),
+        *both_sides("shoulder", "elbow", "wrist", "thumb"),
+        *(Joint.NOSE, *both_sides("eye", "ear")),
+    ),
+)
+
+OTHER = Layout("other", "Another tracker", tuple(Joint))
+
+KINECT_LAYOUTS = (KINECT_V1, KINECT_V2, AZURE, OPENNI)
+LAYOUTS = {layout.name: layout for layout in (*KINECT_LAYOUTS, NUITRACK, MEDIAPIPE, OTHER)}

@@ -17,6 +17,7 @@ SHORTEST_ENROLMENT_SECONDS = 1.0
 PLAUSIBLE_HEIGHT_METRES = (0.6, 2.6)
 
 _MOTIONLESS = "the body never moves, so it is furniture or a frozen skeleton"
+_FEWEST_FRAMES = 8
 _STILL_METRES = 0.01
 """Someone who sits still moves some joint further than this within two seconds."""
 _STILL_SECONDS = 2.0
@@ -94,6 +95,11 @@ def check_enrollable(recording: Recording) -> None:
         raise InsufficientDataError(
             f"it shows {how} for only {seen:.2f} s; "
             f"enrolment needs at least {SHORTEST_ENROLMENT_SECONDS:g} s"
+        )
+    if len(faults.mended) < _FEWEST_FRAMES:
+        raise InsufficientDataError(
+            f"it holds only {count_of(len(faults.mended), 'usable frame')}; "
+            f"enrolment needs at least {_FEWEST_FRAMES}"
         )
     if recording.seconds_seen < _STILL_SECONDS and is_motionless(recording):
         raise InsufficientDataError(_MOTIONLESS)

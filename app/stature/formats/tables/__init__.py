@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stature.formats.capture import Capture
+from stature.formats.capture import SUMMARY, Capture
 from stature.formats.options import ReadOptions
 from stature.formats.tables.long import is_long, read_long
 from stature.formats.tables.table import parse_table
@@ -12,4 +12,5 @@ from stature.formats.tables.wide import read_wide
 def read_table(text: bytes, options: ReadOptions) -> Capture:
     table = parse_table(text)
     capture = read_long(table, options) if is_long(table) else read_wide(table, options)
-    return replace(capture, stated=replace(capture.stated, frame_rate=table.frame_rate))
+    stated = replace(capture.stated, frame_rate=table.frame_rate)
+    return replace(capture, stated=stated, dropped=capture.dropped | {SUMMARY: table.summary_rows})

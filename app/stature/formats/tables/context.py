@@ -98,7 +98,8 @@ class Context:
             numbers = parts.select(pl.all().str.replace(",", ".").cast(pl.Float64, strict=False))
             hours, minutes, seconds, milliseconds = numbers.to_numpy().T
             rest = 3600 * np.nan_to_num(hours) + np.nan_to_num(milliseconds) / 1000
-            return Stamps(60 * minutes + seconds + rest, per_second=1.0)
+            has_two_fields = bool(np.isnan(hours).all() and not np.nansum(seconds % 1))
+            return Stamps(60 * minutes + seconds + rest, 1.0, may_be_minutes=has_two_fields)
         title = self.titles[column] if column < len(self.titles) else ""
         return Stamps(self.table.numbers(column)[rows], ticks_per_second(title))
 

@@ -23,11 +23,13 @@ _LONGEST_LINE = 100 * limits.MAX_COLUMNS
 _LONGEST_VALUE = 100
 
 _is_number = re.compile(_NUMBER).fullmatch
+_is_millions = re.compile(r"[1-9]\d{0,2}((\.\d{3}){2,}|(,\d{3}){2,})").fullmatch
+_is_thousands = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _is_triple = re.compile(TRIPLE).match
 _is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
 _is_misspelt = re.compile(
     r"(?P<name>[a-zA-Z_]{1,30})-?\d+[.,]\d+"
-    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,.\s']\d{3}[.,]\d+"
+    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,.\s']\d{3}[.,]\d+|-?\d{1,3}[\s']\d{3}"
 ).fullmatch
 _BRACKETED = re.compile(r"[(\[](?:[^()\[\],]*,){2}[^()\[\],]*[)\]]")
 
@@ -45,7 +47,7 @@ NUMERIC = (Kind.NUMBER, Kind.TRIPLE)
 def kind_of(cell: str) -> Kind:
     if len(cell) > _LONGEST_VALUE:
         return Kind.TEXT
-    if _is_number(cell):
+    if _is_number(cell) or _is_millions(cell):
         return Kind.NUMBER
     if _is_missing(cell):
         return Kind.MISSING
@@ -83,8 +85,22 @@ class Dialect:
     @cached_property
     def decimal_comma(self) -> bool:
         columns = [index for index, kind in enumerate(self.kinds) if kind is Kind.NUMBER]
-        numbers = "".join(row[column] for row in self.sample for column in columns)
+        cells = (row[column] for row in self.sample for column in columns)
+        numbers = "".join(cell for cell in cells if not _is_millions(cell))
         return numbers.count(",") > numbers.count(".")
+
+    @cached_property
+    def grouped(self) -> set[int]:
+        """The columns whose marks cannot be decimal ones: several in a cell, or the other kind."""
+        other = "." if self.decimal_comma else ","
+
+        def is_grouped(cells: tuple[str, ...]) -> bool:
+            marked = [cell for cell in cells if "." in cell or "," in cell]
+            if any(map(_is_millions, marked)):
+                return True
+            return bool(marked) and all(other in cell and _is_thousands(cell) for cell in marked)
+
+        return {at for at, cells in enumerate(zip(*self.sample, strict=True)) if is_grouped(cells)}
 
     def matches(self, cells: list[str]) -> int:
         """How many cells hold the numbers that their columns should; none, if more hold words."""
@@ -141,7 +157,7 @@ def _describe(separator: str, rows: list[_Row]) -> Dialect:
 def _check_spelling(lines: list[str], separator: str) -> None:
     """Refuse numbers that would otherwise pass for missing values."""
     cells = [cell for line in lines for cell in split(line, separator)]
-    misspelt = [match for match in map(_is_misspelt, cells) if match]
+    misspelt = [m for m in map(_is_misspelt, cells) if m and not _is_millions(m[0])]
     for match in misspelt:
         if match["name"] and joint_name(match["name"]):
             raise StatureError(f"its joint names are glued to its numbers, as in {match[0]}")

@@ -22,10 +22,15 @@ from stature.formats.tables.dialect import (
     kind_of,
     split,
 )
+from stature.formats.tables.spreadsheet_habits import data_rows, grouped_columns, ungrouped
 from stature.skeleton import Tracking
 
 _MOST_HEADER_ROWS = 1000
 _LONGEST_EXACT_NUMBER = 15
+_FEW_CELLS = 10_000_000
+_BYTES_PER_CELL = 24
+_FEWEST_TO_SUM = 12
+"""In a table with a row per joint, a row of totals names none and is passed over anyway."""
 _CELL_BREAK = "\x1f"
 _STATED_RATE = re.compile(
     r"(?:fps|frame.?rate|sampl\w*.?(?:rate|freq\w*))(?:\W*(?:hz|fps))?\W*(\d{1,3}(?:\.\d+)?)\b"
@@ -43,6 +48,7 @@ class Table:
         sample: The cells of some typical rows.
         cut_short: Whether the text ended in the middle of a row, which was left out.
         frame_rate: The one that a line above the data states.
+        summary_rows: How many rows of totals or averages were left out.
     """
 
     header: list[list[str]]
@@ -50,6 +56,7 @@ class Table:
     sample: list[list[str]]
     cut_short: bool
     frame_rate: float | None
+    summary_rows: int
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -90,8 +97,10 @@ class Table:
 
 def parse_table(text: bytes) -> Table:
     dialect = find_dialect(text)
-    if len(text) * dialect.width > limits.MAX_CELLS:
-        limits.check_count(text.count(b"\n") * dialect.width, limits.MAX_CELLS, "cells")
+    if len(text) * dialect.width > min(limits.MAX_CELLS, _FEW_CELLS):
+        cells = text.count(b"\n") * dialect.width
+        limits.check_count(cells, limits.MAX_CELLS, "cells")
+        limits.check_memory(len(text) + _BYTES_PER_CELL * cells)
     above, start = _find_data(text, dialect)
     header = [_header_cells(line, dialect.separator) for line in above[-_MOST_HEADER_ROWS:]]
     end, cut_short = _find_end(text, dialect)
@@ -105,13 +114,31 @@ def parse_table(text: bytes) -> Table:
     while columns[-1].null_count() == len(columns[-1]) and len(columns) > 1:
         columns.pop()
 
+    for index in dialect.grouped.intersection(range(len(columns))):
+        columns[index] = _to_numbers(columns[index].str.replace_all("[.,]", ""))
     sample = [row[: len(columns)] for row in dialect.sample]
     for index in reversed(range(len(columns))):
         if dialect.kinds[index] is Kind.TRIPLE:
             _unpack_triple(index, columns, header, sample)
+    summary_rows = _undo_spreadsheet_habits(columns)
     stated = _STATED_RATE.search("\n".join(line[:200] for line in above[:_MOST_HEADER_ROWS]))
     rate = float(stated[1] or stated[2]) if stated else 0
-    return Table(header, columns, sample, cut_short, rate if rate >= 1 else None)
+    return Table(header, columns, sample, cut_short, rate if rate >= 1 else None, summary_rows)
+
+
+def _undo_spreadsheet_habits(columns: list[pl.Series]) -> int:
+    """Change the columns in place, and return the number of summary rows that were taken out."""
+    numeric = [at for at, column in enumerate(columns) if column.dtype != pl.String]
+    values = [columns[at].to_numpy() for at in numeric]
+    total, rows = (
+        len(columns[0]),
+        data_rows(values) if len(numeric) >= _FEWEST_TO_SUM else slice(None),
+    )
+    for position in grouped_columns([each[rows] for each in values]):
+        columns[numeric[position]] = pl.Series(ungrouped(values[position]), nan_to_null=True)
+    if len(range(total)[rows]) < total:
+        columns[:] = [column[rows] for column in columns]
+    return total - len(columns[0])
 
 
 def _lines(text: bytes) -> Iterator[tuple[int, str]]:
@@ -186,8 +213,11 @@ def _header_cells(line: str, separator: str) -> list[str]:
 
 
 def _schema(dialect: Dialect, header: list[list[str]]) -> dict[str, type[pl.DataType]]:
-    """Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits."""
-    ids = {
+    """Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits.
+
+    So do numbers with thousands separators, until those are removed.
+    """
+    ids = dialect.grouped | {
         index
         for row in header
         for index, title in enumerate(row)

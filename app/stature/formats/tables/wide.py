@@ -10,7 +10,7 @@ from stature.arrays import Integers
 from stature.errors import StatureError
 from stature.formats import anatomy, limits
 from stature.formats.capture import CUT_OFF, Bodies, Capture, as_states, looks_like_states
-from stature.formats.naming import joint_counts, namings
+from stature.formats.naming import FOREIGN_NAMES, joint_counts, namings
 from stature.formats.options import ReadOptions
 from stature.formats.spellings import AXES, Field, JointName, Label, joint_name, parse_label
 from stature.formats.tables.context import Context
@@ -163,9 +163,9 @@ def _plan(titles: Sequence[str], labels: Sequence[Label]) -> _Plan:
     bodies = list(dict.fromkeys(label.body for label in placed))
     names = tuple(dict.fromkeys(label.joint for label in placed if label.joint is not None))
     # A column such as "ShoulDX" only looks like a joint's: the layout has no place for it.
-    if understood := namings(names, ReadOptions()):
+    if named and (understood := namings(names, ReadOptions())):
         known = zip(names, understood[0].joints, strict=True)
-        names = tuple(name for name, joint in known if joint) or names
+        names = tuple(name for name, joint in known if joint or name in FOREIGN_NAMES) or names
 
     def column(label: Label) -> int:
         if label not in columns:

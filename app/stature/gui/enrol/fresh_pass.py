@@ -1,6 +1,7 @@
 """After saving: is the person recognised from a walk that was not enrolled?"""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from stature.gallery.advice import advice
@@ -19,6 +20,8 @@ _PATIENCE_SECONDS = 10.0
 class FreshPass(QWidget):
     done = Signal()
     another_requested = Signal()
+    typed = Signal(str)
+    """The operator has begun the next person's name."""
 
     def __init__(self, workspace: Workspace, stage: LiveStage) -> None:
         super().__init__()
@@ -64,6 +67,12 @@ class FreshPass(QWidget):
                 slot=self,
             )
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().strip() and event.text().isprintable():
+            self.typed.emit(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def _watch(self) -> None:
         if self._person is None or self.is_recognised or not self.isVisible():

@@ -18,6 +18,7 @@ from stature.gallery.people import id_of
 from stature.gui.enrol.file_list import Entry, file_table
 from stature.gui.enrol.identity import IdentityForm
 from stature.gui.enrol.namesakes import settle_namesakes
+from stature.gui.enrol.zip_names import with_names_settled
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button, Picker
 from stature.gui.widgets.dialogs import RECORDING_FILES, choose_files, choose_folder
@@ -107,6 +108,7 @@ class FileEnrolment(QWidget):
 
     def _add_files(self, files: Sequence[RecordingFile]) -> None:
         """New files join those still waiting; the rows of a finished batch make way."""
+        files = with_names_settled(self, files)
         waiting = {entry.file: entry for entry in self._entries if entry.outcome is None}
         self._entries = list(({file: Entry(file) for file in files} | waiting).values())
         # Several folders are several people far more often than not, and mixing them up is worse.

@@ -64,6 +64,7 @@ class GuidedEnrolment(QWidget):
         self.review.retake_requested.connect(self._record)
         self.review.discarded.connect(self._next_person)
         self.fresh_pass.done.connect(self._next_person)
+        self.fresh_pass.typed.connect(self._begin_next_name)
         self.fresh_pass.another_requested.connect(self._record_again)
         workspace.gallery_changed.connect(self._leave_the_gone)
         self._next_person()
@@ -78,6 +79,8 @@ class GuidedEnrolment(QWidget):
         self.steps.setCurrentWidget(step)
         self._views.setCurrentWidget(self.review.viewer if step is self.review else self._live_view)
         self.stage.announce("")
+        # Left to Qt, the focus would pass to the list of sources, where a letter picks one.
+        (self.identity.name if step is self._naming else step).setFocus()
 
     def _show_readiness(self) -> None:
         self.trouble.say(self._live.trouble, "bad" if self._live.failure else "caution")
@@ -138,7 +141,6 @@ class GuidedEnrolment(QWidget):
         self._show_step(self._naming)
         self.stage.announce(reason, "bad")
         self._show_readiness()
-        self.identity.name.setFocus()
 
     def _next_person(self) -> None:
         self._enrollee = Enrollee()
@@ -147,6 +149,10 @@ class GuidedEnrolment(QWidget):
         self._workspace.jobs.start(
             Job(lambda _: latest_take(self._workspace.gallery), self._recover)
         )
+
+    def _begin_next_name(self, letters: str) -> None:
+        self._next_person()
+        self.identity.name.insert(letters)
 
     def _recover(self, take: UnfinishedTake | None) -> None:
         if take and self.steps.currentWidget() is self._naming:

@@ -10,6 +10,7 @@ from stature.gallery.enrolment import Enrollee
 from stature.gui.enrol.meters import CoverageMeters
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
+from stature.gui.widgets.dialogs import confirm_loss
 from stature.gui.widgets.layouts import STRETCH, column, row
 from stature.gui.widgets.live_stage import LiveStage
 from stature.gui.widgets.text import ShrinkingLabel, paragraph
@@ -41,7 +42,7 @@ class Recorder(QWidget):
             paragraph(),
         )
         self.finish_button = Button("Finish", self._finish, role="primary", key="Ctrl+Return")
-        self.cancel_button = Button("Cancel", self.cancel, key="Esc")
+        self.cancel_button = Button("Cancel", self._ask_to_cancel, key="Esc")
         buttons = row(self.cancel_button, (self.finish_button, 1))
         self.setLayout(
             column(self.heading, self.meters, self.problem, STRETCH, buttons, spacing=12)
@@ -123,6 +124,16 @@ class Recorder(QWidget):
                     failed=lambda error: self.stopped.emit(sentence(error)),
                 )
             )
+
+    def _ask_to_cancel(self) -> None:
+        """The take goes on while the question is open, and may finish before it is answered."""
+        take = self.take
+        if take and take.coverage.seconds:
+            text = "What has been recorded so far is lost."
+            if not confirm_loss(self.window(), "Discard this take?", text, "Discard"):
+                return
+        if take is self.take:
+            self.cancel()
 
     def cancel(self) -> None:
         if take := self._release():

@@ -125,6 +125,7 @@ class TakeReview(QWidget):
             if settled is None:
                 return
             take = replace(take, enrollee=settled[take.enrollee])
+        self.viewer.setFocus()  # or disabling this panel would pass the focus on
         self.setEnabled(False)
         work = partial(warning_for, self._gallery, take.recording, take.enrollee.id)
         self._workspace.jobs.start(

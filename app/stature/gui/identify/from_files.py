@@ -1,7 +1,7 @@
 """Identifying the people in files."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from stature.errors import FileError
-from stature.formats import AmbiguousFileError, find_files
+from stature.formats import AmbiguousFileError, RecordingFile, find_files
 from stature.gallery.folder_options import remembered_options
 from stature.gallery.identification import Answer, Question, identify_files
 from stature.gallery.people import Person
@@ -43,6 +43,8 @@ class FileIdentification(QWidget):
         super().__init__()
         self._workspace = workspace
         self._paths: Sequence[Path] = ()
+        self.method: str | None = None
+        """In place of the gallery's active one."""
         self.player = Player(shows_quality=True)
         self.verdict, self.candidates = VerdictLabel(), CandidateBars(4)
         self.question = NearMissQuestion(workspace, self._note_answer)
@@ -90,22 +92,31 @@ class FileIdentification(QWidget):
 
         self.replies.current_changed.connect(self._show_current)
         self.player.moved.connect(self._move_cursor)
-        self.claim.picked.connect(lambda: self.identify(self._paths, logged=bool(self.claim.value)))
+        self.claim.picked.connect(self.ask_again)
         workspace.gallery_changed.connect(self._offer_claims)
         self._offer_claims()
 
-    def identify(self, paths: Sequence[Path], *, logged: bool = True) -> None:
-        if not paths:
-            return
-        self._paths = paths
-        gallery, claimed = self._workspace.gallery, self.claim.value
+    def identify(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self._paths = paths
+            self._identify(lambda: find_files(paths))
+
+    def ask_again(self) -> None:
+        """Put the same files to a new method or claim. Each run is logged for review."""
+        if self.isVisible():
+            self.identify(self._paths)
+
+    def _identify(
+        self, find: Callable[[], Sequence[RecordingFile]], earlier: Sequence[Reply] = ()
+    ) -> None:
+        gallery, claimed, method = self._workspace.gallery, self.claim.value, self.method
 
         def work(progress: Progress) -> list[Reply]:
-            question = Question(claimed, options=remembered_options(gallery), logged=logged)
-            replies: list[Reply] = []
+            question = Question(claimed, options=remembered_options(gallery))
+            replies = list(earlier)
             with suppress(Cancelled):  # what was answered so far is still worth showing
                 for reply in identify_files(
-                    Recogniser(gallery), find_files(paths), question, progress
+                    Recogniser(gallery, method), find(), question, progress
                 ):
                     replies.append(reply)
             return replies
@@ -113,11 +124,6 @@ class FileIdentification(QWidget):
         self._workspace.jobs.start(
             Job(work, self._show_replies, "Identifying", slot=self, ended=self._workspace.refresh)
         )
-
-    def ask_again(self) -> None:
-        """Put the same files to a new method. The log already has them."""
-        if self.isVisible():
-            self.identify(self._paths, logged=False)
 
     def _choose_files(self) -> None:
         self.identify(
@@ -151,9 +157,10 @@ class FileIdentification(QWidget):
         self._totals.say(_count(replies) if len(replies) > 1 else "")
         unsettled = {each.path for each in replies if isinstance(each, AmbiguousFileError)}
         if unsettled:
-            file = next(each for each in find_files(self._paths) if each.path in unsettled)
-            if ImportDialog(self, self._workspace, file, pick_body=False).settle() is not None:
-                self.identify(self._paths)
+            files = [each for each in find_files(self._paths) if each.path in unsettled]
+            if ImportDialog(self, self._workspace, files[0], pick_body=False).settle() is not None:
+                answered = [each for each in replies if not isinstance(each, AmbiguousFileError)]
+                self._identify(lambda: files, answered)
 
     def _show_current(self) -> None:
         reply = self.replies.current

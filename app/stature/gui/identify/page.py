@@ -5,7 +5,7 @@ from pathlib import Path
 from stature.gui.identify.from_files import FileIdentification
 from stature.gui.identify.from_sensor import LiveIdentification
 from stature.gui.page import Page
-from stature.gui.widgets.controls import Picker, Switch
+from stature.gui.widgets.controls import Button, Picker, Switch
 from stature.gui.widgets.layouts import STRETCH, stack
 from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
@@ -21,11 +21,25 @@ class IdentifyPage(Page):
         self.view = Switch(["Live", "From files"])
         self.method = Picker(
             [(f"{name}: {each.title}", name) for name, each in METHODS.items()],
-            "The gallery's active method",
+            "The method to use on this page, until the window is closed",
         )
+        self.method.ignore_stray_input()
+        self.activate_button = Button(
+            "Make it the default",
+            lambda: workspace.prefer(method=self.method.value),
+            tip="Make this the gallery's active method, in the window and on the command line",
+        )
+        self._active = workspace.overview.preferences.method
+        self.method.choose(self._active)
         self._body = stack(self.live, self.files, self.nobody_enrolled("account-search-outline"))
         self.lay_out(
-            "Identify", self._body, self.view, STRETCH, label("Method", "muted"), self.method
+            "Identify",
+            self._body,
+            self.view,
+            STRETCH,
+            self.activate_button,
+            label("Method", "muted"),
+            self.method,
         )
 
         self.view.switched.connect(self.reload)
@@ -36,7 +50,10 @@ class IdentifyPage(Page):
     def reload(self) -> None:
         overview = self.workspace.overview
         self._body.setCurrentIndex(self.view.index if overview.recordings else _EMPTY)
-        self.method.choose(overview.preferences.method)
+        if overview.preferences.method != self._active:
+            self._active = overview.preferences.method
+            self.method.choose(self._active)
+        self._use_chosen_method()
 
     def take_files(self, paths: list[Path]) -> bool:
         if self.workspace.overview.recordings:
@@ -45,4 +62,11 @@ class IdentifyPage(Page):
         return bool(self.workspace.overview.recordings)
 
     def _change_method(self) -> None:
-        self.workspace.prefer(self.files.ask_again, method=self.method.value)
+        self._use_chosen_method()
+        self.files.ask_again()
+
+    def _use_chosen_method(self) -> None:
+        on_trial = None if self.method.value == self._active else self.method.value
+        self.files.method = on_trial
+        self.workspace.live.use_method(on_trial)
+        self.activate_button.setVisible(on_trial is not None)

@@ -15,6 +15,7 @@ from stature.gallery.results import EVERY_RESULT, Result, Review
 from stature.gallery.reviewing import (
     Tally,
     clear_review,
+    confirm_answers,
     enrol_probe,
     load_probe,
     set_truth,
@@ -128,7 +129,9 @@ class ReviewPage(Page):
         QShortcut(QKeySequence.StandardKey.Delete, self, self._delete)
         self.filters.changed.connect(self.reload)
         self.table.current_changed.connect(self._show_current)
+        self.table.selectionModel().selectionChanged.connect(self._offer_confirming)
         self.reload_on(workspace.results_changed, workspace.gallery_changed)
+        workspace.reviews_changed.connect(self._show_reviews)
         self.setFocusProxy(self.table)
 
     def reload(self) -> None:
@@ -144,7 +147,7 @@ class ReviewPage(Page):
 
     def _list(self, rows: ResultRows) -> None:
         position, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
-        kept = rows.row_of(self._shown_id())
+        kept, selected = rows.row_of(self._shown_id()), set(self._selected_ids())
         self._rows, ids = rows, rows.ids
         self._body.setCurrentIndex(not ids and self.filters.wanted == EVERY_RESULT)
         self._listing.setCurrentIndex(not ids)
@@ -153,6 +156,7 @@ class ReviewPage(Page):
         self.table.show_items(rows, max(position, 0) if kept is None else kept)
         if kept is not None:  # new live results must not move the list under the reviewer's eyes
             self.table.verticalScrollBar().setValue(scrolled)
+            self.table.select_too(row for row, key in enumerate(ids) if key in selected)
 
     def _tally(self) -> None:
         gallery, wanted = self.workspace.gallery, self.filters.wanted
@@ -170,7 +174,14 @@ class ReviewPage(Page):
             self.inspector.show_result(result)
             for button in (self.add_button, self.rerun_button):
                 button.setEnabled(result.probe_id is not None)
-            self.confirm_button.setEnabled(result.identification.is_confirmable)
+        self._offer_confirming()
+
+    def _offer_confirming(self) -> None:
+        result, count = self.table.current, len(self.table.selected_rows)
+        self.confirm_button.setText(f"Confirm {count:,}" if count > 1 else "Confirm")
+        self.confirm_button.setEnabled(
+            count > 1 or (result is not None and result.identification.is_confirmable)
+        )
 
     def _ask_about(self, result: Result) -> None:
         near_miss = result.identification.near_miss
@@ -183,25 +194,39 @@ class ReviewPage(Page):
     def _note_answer(self) -> None:
         self._answered.add(self._shown_id())
 
-    def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:
-        def show(_: object) -> None:
-            self._rows.forget()
-            self.table.repaint_rows()
-            self._show_current()
-            self._tally()
+    def _selected_ids(self) -> list[int]:
+        return [self._rows.ids[row] for row in self.table.selected_rows]
 
-        self.workspace.edit(work, show)
+    def _show_reviews(self) -> None:
+        """The rows stay put, even if they no longer pass the filters, so that U can undo."""
+        self._rows.forget()
+        self.table.repaint_rows()
+        self._show_current()
+        self._tally()
+
+    def _review(self, work: Callable[[Progress], object], *, advance: bool) -> None:
+        self.workspace.edit(work, lambda _: self._show_reviews())
         if advance:
-            self.table.go_to(self.table.currentIndex().row() + 1)
+            self.table.go_to(max(self.table.selected_rows, default=-1) + 1)
 
     def _settle(self, person: Person | None) -> None:
-        if result := self.table.current:
+        if ids := self._selected_ids():
             self._review(
-                lambda _: set_truth(self.workspace.gallery, result.id, id_of(person)), advance=True
+                lambda _: set_truth(self.workspace.gallery, ids, id_of(person)), advance=True
             )
 
     def _confirm(self) -> None:
-        if (shown := self.inspector.shown) and shown.is_confirmable:
+        ids, shown = self._selected_ids(), self.inspector.shown
+
+        def confirm_each(_: Progress) -> None:
+            if left := len(ids) - confirm_answers(self.workspace.gallery, ids):
+                self.workspace.announced.emit(
+                    f"{count_of(left, 'result')} named nobody for sure, and still await a review"
+                )
+
+        if len(ids) > 1:
+            self._review(confirm_each, advance=True)
+        elif shown and shown.is_confirmable:
             self._settle(shown.person)
 
     def _settle_on_candidate(self, rank: int) -> None:
@@ -217,13 +242,11 @@ class ReviewPage(Page):
         if result := self.table.current:
             advice = "The candidates come first."
             if person := self._choose_person(result, "Who was it really?", advice, "Correct"):
-                self._review(
-                    lambda _: set_truth(self.workspace.gallery, result.id, person.id), advance=True
-                )
+                self._settle(person)
 
     def _undo(self) -> None:
-        if result := self.table.current:
-            self._review(lambda _: clear_review(self.workspace.gallery, result.id), advance=False)
+        if ids := self._selected_ids():
+            self._review(lambda _: clear_review(self.workspace.gallery, ids), advance=False)
 
     def _add_probe(self) -> None:
         result = self.table.current
@@ -247,7 +270,7 @@ class ReviewPage(Page):
             self.inspector.rerun(result, method)
 
     def _delete(self) -> None:
-        ids = [self._rows.ids[row] for row in self.table.selected_rows]
+        ids = self._selected_ids()
         text = "Their clips go with them. Enrolled recordings are not touched."
         if ids and confirm_loss(self, f"Delete {count_of(len(ids), 'result')}?", text, "Delete"):
             self.workspace.edit(

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QDate, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -95,6 +95,7 @@ class Picker(QComboBox, Generic[T]):
     ) -> None:
         super().__init__()
         self._values: list[T] = []
+        self._is_guarded = False
         self.setToolTip(tooltip(tip))
         self.setAccessibleName(tip)
         self.setMaxVisibleItems(16)
@@ -118,6 +119,22 @@ class Picker(QComboBox, Generic[T]):
     @property
     def value(self) -> T:
         return self._values[self.currentIndex()]
+
+    def ignore_stray_input(self) -> None:
+        """While the list is closed, let no letter or turn of the wheel pick, as picking acts."""
+        self._is_guarded = True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._is_guarded and event.text().isalnum():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._is_guarded:
+            event.ignore()
+        else:
+            super().wheelEvent(event)
 
     def choose(self, value: T) -> None:
         if value in self._values:

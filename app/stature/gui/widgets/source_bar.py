@@ -33,6 +33,7 @@ class SourceBar(QWidget):
         self._workspace, self._live = workspace, workspace.live
         self._shown_spec = ""
         self.source = Picker(_SOURCES.items(), "Where the skeletons come from")
+        self.source.ignore_stray_input()
         self.source.choose(str(QSettings().value("source", _USUAL_SOURCE)))
         self.address = QLineEdit(str(QSettings().value("osc_address", _USUAL_ADDRESS)))
         self.address.setFixedWidth(140)

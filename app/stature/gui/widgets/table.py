@@ -1,11 +1,13 @@
 """Tables of Python objects, which stay smooth however many rows they have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -146,6 +148,13 @@ class Table(QTableView, Generic[T]):
         index = self._rows.index(min(position, len(self.items) - 1), 0)
         flags = QItemSelectionModel.SelectionFlag
         self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+
+    def select_too(self, rows: Iterable[int]) -> None:
+        selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            own = [row for _, row in run]
+            selection.select(self._rows.index(own[0], 0), self._rows.index(own[-1], 0))
+        self.selectionModel().select(selection, flags.Select | flags.Rows)
 
     def keyboardSearch(self, search: str) -> None:
         """Nothing: it would read every row, and pages use letters as commands."""

@@ -26,7 +26,7 @@ _HEADROOM = 7.5
 _NEIGHBOUR_MARGIN = 2.3
 _MARGIN_PER_LOG_PERSON = 0.5
 """Anyone has a try at every template, but a neighbour only at one."""
-_MARGIN_PER_LOG_ODDITY = -1.7
+_MARGIN_PER_LOG_ODDITY = -2.7
 """A template that no ordinary build explains is likelier to come from another room."""
 _STEADINESS_POWER = 2.5
 """Where a person varies less than the gallery's others do, their neighbours differ less too."""
@@ -100,7 +100,8 @@ def _neighbours(templates: Templates, population: Floats, spreads: Floats) -> tu
     )
     if len(lengths) > 2:
         oddities = _oddities(space.templates, population)
-        margins += _MARGIN_PER_LOG_ODDITY * np.log(oddities / np.median(oddities))
+        credence = 1 - _ASSUMED_PEOPLE / len(lengths)  # among a few, anyone may seem odd
+        margins += credence * _MARGIN_PER_LOG_ODDITY * np.log(oddities / np.median(oddities))
     return space.axes.similarity(lengths, lengths + difference, lengths), margins
 
 

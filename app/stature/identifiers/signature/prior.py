@@ -14,18 +14,19 @@ from stature.features.signature_poses import pose_code
 from stature.identifiers.signature.calibration import Calibration
 from stature.identifiers.signature.enrolled import Enrolled, principal_rows
 from stature.named_arrays import load_arrays
-from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, OPENNI, Skeleton
+from stature.skeleton import AZURE, KINECT_V2, LAYOUTS, Skeleton
 from stature_resources import FOLDER
 
 PRIOR_FILE = FOLDER / "prior.npz"
 
-TRACKER_KINDS = {
-    KINECT_V1: "structured light",
-    OPENNI: "structured light",
+TRACKER_KINDS = dict.fromkeys(LAYOUTS.values(), "structured light") | {
     KINECT_V2: "time of flight",
     AZURE: "time of flight",
 }
-"""Most of what changes between a person's recordings is the tracker's own error."""
+"""Most of what changes between a person's recordings is the tracker's own error.
+
+Trackers for which there are no public recordings are taken to be of the noisier kind.
+"""
 
 PEOPLE_AXES = 64
 _SIZE_SPREAD = 0.05

@@ -1,0 +1,81 @@
+"""Undoing what a spreadsheet does to a table: thousands separators, and rows of totals."""
+
+import numpy as np
+
+from stature.arrays import Floats
+
+_PROBE_ROWS = 500
+_CLEARLY_WHOLE = 50
+"""Metres never get this large, so whole numbers of this size count millimetres or milliseconds."""
+_MOST_SUMMARY_ROWS = 6
+_FEWEST_ROWS = 8
+_AGREEING_COLUMNS = 0.8
+
+
+def grouped_columns(columns: list[Floats]) -> list[int]:
+    """Which columns hold whole numbers whose thousands separator was taken for a decimal mark.
+
+    Read that way, 2,307 mm become 2.307 beside a neighbour's 437. A column shows it by itself if
+    it steps from the high hundreds to just over one. Otherwise the whole table has to show it.
+    """
+    step = 1 + len(columns[0]) // _PROBE_ROWS if columns else 1
+    rows = np.array([column[::step] for column in columns])
+    sizes = np.abs(np.nan_to_num(rows, posinf=0, neginf=0))
+    is_whole = sizes == np.round(sizes)
+    if not ((sizes > _CLEARLY_WHOLE) & is_whole).any():
+        return []
+    in_thousandths = np.abs(sizes * 1000 - np.round(sizes * 1000)) < 1e-6
+    could_be = ((sizes < 1000) & (is_whole | ((sizes > 1) & in_thousandths))).all(axis=1)
+    candidates = could_be & ~is_whole.all(axis=1)
+    falls_back = (np.diff(sizes) < 0).any(axis=1)
+    in_hundreds = could_be & falls_back & (((sizes > _CLEARLY_WHOLE) & is_whole).mean(axis=1) > 0.1)
+    if in_hundreds.sum() >= max(could_be.sum() / 4, 1) and could_be.mean() >= 0.75:
+        return np.flatnonzero(candidates).tolist()
+    return [at for at in np.flatnonzero(candidates).tolist() if _crosses_a_thousand(columns[at])]
+
+
+def ungrouped(values: Floats) -> Floats:
+    """The whole numbers of such a column. A bare 2 was 2,000 if its neighbours are that large."""
+    is_whole = values == np.round(values)
+    restored = np.where(is_whole, values, np.round(1000 * values))
+    sure = np.flatnonzero(np.isfinite(values) & (~is_whole | (np.abs(values) > _CLEARLY_WHOLE)))
+    # The nearest sure row: a joint's own is a whole frame away in a table with a row per joint.
+    expected = np.interp(np.arange(len(values)), sure, restored[sure])
+    was_round = is_whole & (np.abs(1000 * values - expected) < np.abs(values - expected))
+    return np.where(was_round, 1000 * values, restored)
+
+
+def data_rows(columns: list[Floats]) -> slice:
+    """The rows without any that sum up or average the others, above or below them."""
+    count = len(columns[0]) if columns else 0
+    if count < _FEWEST_ROWS:
+        return slice(0, count)
+    return slice(
+        _summary_rows([column[::-1] for column in columns]), count - _summary_rows(columns)
+    )
+
+
+def _summary_rows(columns: list[Floats]) -> int:
+    """How many of the last rows, counted from the earliest that is a sum or a mean."""
+    probed = columns[:: 1 + len(columns) // 12]
+    most = min(_MOST_SUMMARY_ROWS, len(columns[0]) // 2)
+    body = np.nan_to_num(np.array([column[:-most] for column in probed]))
+    tail = np.array([column[-most:] for column in probed])
+    spreads = body.std(axis=1)
+    varied = spreads > 0
+    if varied.sum() < 3:
+        return 0
+    sums = body.sum(axis=1)[:, None] + np.cumsum(np.nan_to_num(tail), axis=1) - np.nan_to_num(tail)
+    means = sums / (body.shape[1] + np.arange(most))
+    is_sum = np.abs(tail - sums) <= 1e-3 * np.abs(sums) + 0.02 * spreads[:, None]
+    is_mean = np.abs(tail - means) <= 0.02 * spreads[:, None]
+    agreeing = np.maximum(is_sum[varied].mean(axis=0), is_mean[varied].mean(axis=0))
+    found = np.flatnonzero(agreeing >= _AGREEING_COLUMNS)
+    return most - int(found[0]) if len(found) else 0
+
+
+def _crosses_a_thousand(values: Floats) -> bool:
+    sizes = np.abs(values)
+    lower, higher = np.minimum(sizes[:-1], sizes[1:]), np.maximum(sizes[:-1], sizes[1:])
+    is_crossing = (higher >= 500) & (higher == np.round(higher)) & (lower >= 1) & (lower < 1.5)
+    return bool(is_crossing.any())
