@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
-from stature.gallery.demo import open_demo
+from stature.gallery.upkeep.demo import open_demo
 from stature.gui.application import open_main_window
 from stature.gui.theme import THEME
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 import stature
 import stature_db
 import stature_resources
-from stature.gallery.demo import open_demo
+from stature.gallery.upkeep.demo import open_demo
 from stature.gui.application import open_main_window
 
 PATIENCE_SECONDS = 60

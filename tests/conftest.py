@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from stature.errors import StatureError
-from stature.gallery import Gallery
+from stature.gallery import GalleryStore
 from stature.gui.system import check_qt_libraries
 from stature.live import tracks
 from tests.simulated import enrol
@@ -51,7 +51,7 @@ def track_ids_from_one(monkeypatch):
 @pytest.fixture(scope="session")
 def blank_gallery_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("blank") / "gallery.db"
-    Gallery(path).close()
+    GalleryStore(path).close()
     return path
 
 
@@ -59,7 +59,7 @@ def blank_gallery_file(tmp_path_factory):
 def gallery(tmp_path, blank_gallery_file):
     """An empty gallery, alone in its folder."""
     (tmp_path / "gallery").mkdir()
-    with Gallery(Path(shutil.copy(blank_gallery_file, tmp_path / "gallery"))) as opened:
+    with GalleryStore(Path(shutil.copy(blank_gallery_file, tmp_path / "gallery"))) as opened:
         yield opened
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from stature.features import Sample
 from stature.formats import write_csv
-from stature.gallery.enrolment import Enrollee, Enroller
+from stature.gallery.enrolling.enroller import Enroller
+from stature.gallery.records.person import Enrollee
 from stature.identifiers import TrainingSet
 from stature.skeleton import KINECT_V2
 from stature.skeleton.simulation import Walker

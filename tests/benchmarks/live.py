@@ -20,9 +20,9 @@ import numpy as np
 from stature.features import Sample
 from stature.features.gait_cycles import GaitCycles
 from stature.formats import find_files
-from stature.gallery.demo import open_demo
-from stature.gallery.matcher import CohortModels, Matcher
-from stature.gallery.people import Person, id_of
+from stature.gallery.identifying.matcher import CohortModels, Matcher
+from stature.gallery.records.person import Person, id_of
+from stature.gallery.upkeep.demo import open_demo
 from stature.identifiers import Strictness, TrainingSet, make_identifier, make_verifier
 from stature.live.matchers import MatcherSupply
 from stature.live.room import Room

@@ -15,7 +15,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from stature.gallery import open_gallery
-from stature.gallery.demo import open_demo
+from stature.gallery.upkeep.demo import open_demo
 from stature.gui.application import open_main_window
 from stature.sensors import Address, Replay, send_frames
 from stature.skeleton.simulation import Walker

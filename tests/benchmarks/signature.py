@@ -16,10 +16,10 @@ import numpy as np
 
 from stature.evaluation import split_by_recording, training_set
 from stature.evaluation.open_set import attempt
-from stature.evaluation.open_set_results import Tally
+from stature.evaluation.open_set_results import OpenSetRates
 from stature.features import Sample
 from stature.features.signature import SIGNATURE
-from stature.gallery.answers import NEAR_MISS_CHANCE
+from stature.gallery.records.identification import NEAR_MISS_CHANCE
 from stature.identifiers import VERIFIER, Strictness, TrainingSet, make_verifier, rank_then_decide
 from stature.identifiers.audit import doubt_about, find_look_alikes, find_misfits
 from stature.skeleton import OPENNI
@@ -81,7 +81,7 @@ def tally(rounds, probes=whole, strictness=Strictness.STANDARD):
         for walk in each.tried
         for probe in probes(walk)
     ]
-    return Tally([each for _, each in tried]), [walk for walk, _ in tried]
+    return OpenSetRates([each for _, each in tried]), [walk for walk, _ in tried]
 
 
 def show(title, counted, must=None, aim=None, strictness=Strictness.STANDARD):
@@ -103,7 +103,7 @@ def name(
     show(title, counted, must, aim, strictness)
     for group in sorted(set(map(by, behind))) if by else ():
         pairs = zip(behind, counted.attempts, strict=True)
-        show(f"  {group}", Tally([each for walk, each in pairs if by(walk) == group]))
+        show(f"  {group}", OpenSetRates([each for walk, each in pairs if by(walk) == group]))
 
 
 def kgbd_folds():
@@ -219,7 +219,7 @@ def rooms():
             tallies = [tally([each])[0] for each in rounds]
             show(
                 f"{hosts} with {count} from {guests}",
-                Tally([a for t in tallies for a in t.attempts]),
+                OpenSetRates([a for t in tallies for a in t.attempts]),
             )
             print(f"  worst gallery: strangers {max(t.strangers_accepted for t in tallies):.1%}")
 
@@ -241,7 +241,7 @@ def kgbd():
         enrolled = [w for w in everyone if w.person in group and w.key.stem == "2"]
         tried = [w for w in everyone if w.key.stem in ("3", "4", "5")]
         groups.append(tally([Round(enrolled, tried)])[0])
-    show("ten groups of eight, walk 2", Tally([each for t in groups for each in t.attempts]))
+    show("ten groups of eight, walk 2", OpenSetRates([each for t in groups for each in t.attempts]))
     show("  the worst for names", min(groups, key=lambda each: each.right_names), 60, 85)
     show("  the worst for strangers", max(groups, key=lambda each: each.strangers_accepted))
 

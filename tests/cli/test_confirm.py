@@ -2,7 +2,7 @@
 
 import re
 
-from stature.gallery.reviewing import set_truth
+from stature.gallery.storage.reviews import set_truth
 from tests.simulated import enrol, walk_file
 
 

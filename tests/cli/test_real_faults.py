@@ -3,15 +3,15 @@
 import pytest
 
 from stature.formats import find_files
-from stature.gallery import Gallery
-from stature.gallery.enrolment import Enroller, Submission
+from stature.gallery import GalleryStore
+from stature.gallery.enrolling.enroller import Enroller, Submission
 
 
 @pytest.fixture(scope="module")
 def kgbd_24(real_data, tmp_path_factory):
     """KGBD's first 24 people, without their third walks."""
     files = find_files(real_data / f"kgbd/Person{number:03}" for number in range(1, 25))
-    with Gallery(tmp_path_factory.mktemp("kgbd") / "gallery.db") as gallery:
+    with GalleryStore(tmp_path_factory.mktemp("kgbd") / "gallery.db") as gallery:
         list(Enroller(gallery).enrol_files([Submission(f) for f in files if f.path.stem != "3"]))
     return gallery.path
 

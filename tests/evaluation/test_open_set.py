@@ -12,7 +12,7 @@ from stature.evaluation import (
     evaluate_open_set,
     split_by_recording,
 )
-from stature.evaluation.open_set_results import OPEN_SET_FIGURES, Attempt
+from stature.evaluation.open_set_results import OPEN_SET_METRICS, Attempt
 from stature.evaluation.study import run_study
 from stature.features import Sample
 from stature.identifiers import METHODS, Decision, Strictness, Verdict, make_verifier
@@ -35,7 +35,7 @@ def test_every_walk_is_tried_as_a_member_and_as_a_stranger(name):
     assert result.strangers_accepted < 0.1
     assert {each.verdict.threshold for each in result.attempts} == {result.threshold}
     assert list(result.by_seconds)[:4] == [0.5, 1, 2, 3]
-    assert all(figure.text(result) for figure in OPEN_SET_FIGURES)
+    assert all(figure.text(result) for figure in OPEN_SET_METRICS)
 
 
 def test_a_large_split_stops_at_enough_attempts():

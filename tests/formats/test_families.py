@@ -8,7 +8,7 @@ from scipy.io import savemat
 
 from stature.errors import FileError
 from stature.formats import JointOrder
-from stature.formats.naming import ORDERS
+from stature.formats.conventions.naming import ORDERS
 from stature.skeleton import AZURE, KINECT_V1, Tracking
 from tests.formats import samples
 from tests.formats.samples import assert_same_walk, read, walk, wide

@@ -21,7 +21,7 @@ from stature.formats import (
     read_recordings,
     write_csv,
 )
-from stature.formats.naming import ORDERS
+from stature.formats.conventions.naming import ORDERS
 from stature.skeleton import KINECT_V1, MEDIAPIPE, NUITRACK, OPENNI, OTHER
 from stature.skeleton.quality import enrolment_obstacle
 from tests.simulated import walk

@@ -5,7 +5,7 @@ import pytest
 
 from stature.errors import FileError
 from stature.formats import AmbiguousFileError, JointOrder, ReadOptions
-from stature.formats.naming import ORDERS
+from stature.formats.conventions.naming import ORDERS
 from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, OPENNI, Joint, Tracking
 from tests.formats import samples
 from tests.formats.samples import assert_same_walk, long, names, numbers, read, text, walk, wide

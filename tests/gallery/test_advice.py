@@ -1,4 +1,4 @@
-from stature.gallery.advice import advice
+from stature.gallery.enrolling.advice import advice
 from tests.simulated import enrol
 
 

@@ -9,13 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stature.gallery import Gallery
-from stature.gallery.erasure import erase_people
-from stature.gallery.models import State, model_statuses
-from stature.gallery.people import list_profiles, merge_people
-from stature.gallery.recognition import Recogniser
-from stature.gallery.results import find_results, load_result, log_result
-from stature.gallery.reviewing import set_truth
+from stature.gallery import GalleryStore
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.storage.people import list_profiles, merge_people
+from stature.gallery.storage.results import find_results, load_result, log_result
+from stature.gallery.storage.reviews import set_truth
+from stature.gallery.text.identifications import headline, percentages, reason_sentence
+from stature.gallery.training.fitting import ModelState, model_statuses
+from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers import Decision, Scores
 from stature.identifiers.knn import NeighbourModel
 from stature.words import whole_percentages
@@ -37,8 +38,8 @@ def test_percentages_sum_to_100_and_stay_within_one_of_the_truth(weights):
 @pytest.mark.parametrize("method", ["signature", "knn", "cwa"])
 def test_a_stranger_is_someone_else_whatever_the_vote(gallery, people, method):
     found = Recogniser(gallery, method).identify(walk(40))
-    *candidates, (nobody, someone_else) = found.percentages(3)
-    assert (found.headline, found.near_miss, nobody) == ("Unknown", None, None)
+    *candidates, (nobody, someone_else) = percentages(found, 3)
+    assert (headline(found), found.near_miss, nobody) == ("Unknown", None, None)
     assert someone_else > 70
     assert sum(percent for _, percent in candidates) == 100 - someone_else
 
@@ -50,9 +51,9 @@ def test_a_method_that_ranks_the_wrong_person_first_names_nobody_and_shows_the_r
         NeighbourModel, "score", lambda self, _: Scores(self.people, np.linspace(1, 0, 5))
     )
     found = Recogniser(gallery, "knn").identify(walk(5, 9))
-    assert (found.person, found.headline) == (None, "Not sure which")
-    assert found.explanation == "Simulated 05 fits clearly better."
-    assert [person for person, _ in found.percentages(2)] == [people[1], people[5], None]
+    assert (found.person, headline(found)) == (None, "Not sure which")
+    assert reason_sentence(found) == "Simulated 05 fits clearly better."
+    assert [person for person, _ in percentages(found, 2)] == [people[1], people[5], None]
     assert not found.is_confirmable
 
 
@@ -62,7 +63,7 @@ def test_the_rival_is_named_until_they_are_erased(gallery, people):
     set_truth(gallery, [result_id], people[1].id)
     stored = load_result(gallery, result_id).identification
     assert stored.reason == found.reason == "Simulated 02 fits clearly better"
-    assert stored.percentages(5) == found.percentages(5)
+    assert percentages(stored, 5) == percentages(found, 5)
     erase_people(gallery, [people[2].id])
     assert "another enrolled person" in load_result(gallery, result_id).identification.reason
     assert b"Simulated 02" not in gallery.path.read_bytes()
@@ -102,13 +103,13 @@ def test_a_gallery_of_format_1_opens_whole_and_refits(gallery, people):
             UPDATE models SET method = 'signature', fingerprint = 'of the first release';
             UPDATE alembic_version SET version_num = '0001';
         """)
-    with Gallery(gallery.path) as upgraded:
+    with GalleryStore(gallery.path) as upgraded:
         old = load_result(upgraded, result_id).identification
         assert list_profiles(upgraded) == before
         assert (old.person, len(old.candidates), old.near_miss) == (people[1], 5, None)
-        assert {percent for _, percent in old.percentages(5)} == {None}
+        assert {percent for _, percent in percentages(old, 5)} == {None}
         assert Recogniser(upgraded).identify(walk(2, 9)).person == people[2]
-        assert model_statuses(upgraded)["signature"][0].state is State.READY
+        assert model_statuses(upgraded)["signature"][0].state is ModelState.READY
 
 
 def test_erasing_a_person_takes_the_results_that_may_well_be_theirs(gallery, people):

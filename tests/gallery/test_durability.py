@@ -13,16 +13,16 @@ from contextlib import closing
 import pytest
 
 from stature.gallery import GalleryError, open_gallery
-from stature.gallery.backups import back_up, restore
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.erasure import erase_people
-from stature.gallery.models import model_statuses, train
-from stature.gallery.overview import load_overview
-from stature.gallery.people import list_people, list_profiles
-from stature.gallery.preferences import Recipe
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import list_recordings, load_recording
-from stature.gallery.takes import keep_take, latest_take
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.overview import load_overview
+from stature.gallery.storage.people import list_people, list_profiles
+from stature.gallery.storage.preferences import Recipe
+from stature.gallery.storage.recordings import list_recordings, load_recording
+from stature.gallery.storage.takes import keep_take, latest_take
+from stature.gallery.training.fitting import model_statuses, train_method
+from stature.gallery.upkeep.backups import back_up, restore_backup
+from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers import METHODS
 from stature.identifiers.knn import NearestNeighbours
 from stature.progress import Cancelled
@@ -43,7 +43,7 @@ def churn(path, first, report):
             people = list_people(gallery)
             if len(people) > 1:
                 report.send(("training", None))
-                train(gallery, Recipe(METHODS["knn"]))
+                train_method(gallery, Recipe(METHODS["knn"]))
             if len(people) > 4:
                 report.send(("erasing", int(people[0].name[1:])))
                 erase_people(gallery, [people[0].id])
@@ -64,7 +64,7 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_confirmed(gallery):
     rng = random.Random(0)
     forks = "forkserver" in multiprocessing.get_all_start_methods()
     context = multiprocessing.get_context("forkserver" if forks else "spawn")
-    context.set_forkserver_preload(["pytest", "tests.simulated", "stature.gallery.recognition"])
+    context.set_forkserver_preload(["pytest", "tests.simulated", "stature.gallery"])
     confirmed, erased, interrupted = set(), set(), set()
     for turn in range(KILLS):
         ours, theirs = context.Pipe(duplex=False)
@@ -152,7 +152,7 @@ def test_a_gallery_whose_first_page_is_damaged_can_be_restored(gallery, people, 
     gallery.path.write_bytes(content)
     with pytest.raises(GalleryError, match="damaged; restore it"):
         open_gallery(gallery.path)
-    assert restore(gallery.path, tmp_path / "backup.db").read_bytes() == content
+    assert restore_backup(gallery.path, tmp_path / "backup.db").read_bytes() == content
     with open_gallery(gallery.path) as restored:
         assert list_people(restored) == list(people.values())
 
@@ -160,14 +160,14 @@ def test_a_gallery_whose_first_page_is_damaged_can_be_restored(gallery, people, 
 def test_restoring_never_replaces_another_kind_of_file(gallery, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("some notes\n" * 1000)
     with pytest.raises(GalleryError, match="not a Stature gallery"):
-        restore(notes, gallery.path)
+        restore_backup(notes, gallery.path)
     assert notes.read_text().startswith("some notes")
 
 
 def test_cancelled_training_replaces_no_model(gallery, people, monkeypatch):
     for number in (1, 2):
         enrol(gallery, number, layout=OPENNI)
-    before = train(gallery, Recipe(METHODS["knn"]))
+    before = train_method(gallery, Recipe(METHODS["knn"]))
     fit = NearestNeighbours.fit
 
     def cancel_the_second(self, data, *others):
@@ -177,7 +177,7 @@ def test_cancelled_training_replaces_no_model(gallery, people, monkeypatch):
 
     monkeypatch.setattr(NearestNeighbours, "fit", cancel_the_second)
     with pytest.raises(Cancelled):
-        train(gallery, Recipe(NearestNeighbours(k=1)))
+        train_method(gallery, Recipe(NearestNeighbours(k=1)))
     assert model_statuses(gallery, ["knn"])["knn"] == before
 
 
@@ -192,9 +192,10 @@ def test_a_take_is_its_programs_own_until_that_ends(gallery):
 
 def test_a_killed_programs_take_is_offered_at_once(gallery):
     script = (
-        "import os, sys; from pathlib import Path; from tests.simulated import *;"
-        "from stature.gallery import Gallery; from stature.gallery.takes import keep_take;"
-        "gallery = Gallery(Path(sys.argv[1])); keep_take(gallery, walk(1), Enrollee('New'), None);"
+        "import os, sys; from pathlib import Path; from tests.simulated import walk;"
+        "from stature.gallery import Enrollee, GalleryStore, keep_take;"
+        "gallery = GalleryStore(Path(sys.argv[1]));"
+        "keep_take(gallery, walk(1), Enrollee('New'), None);"
         "os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", script, gallery.path]).returncode == 9

@@ -5,11 +5,13 @@ import pytest
 
 from stature.errors import StatureError
 from stature.formats import find_files
-from stature.gallery import enrolment
-from stature.gallery.enrolment import Enrollee, Enroller, Status, Submission
-from stature.gallery.erasure import erase_people
-from stature.gallery.people import find_person, list_people, list_profiles
-from stature.gallery.recordings import list_recordings, load_recording
+from stature.gallery.enrolling import enroller as enrolment
+from stature.gallery.enrolling.enroller import Enroller, Submission
+from stature.gallery.records.enrolment import EnrolmentStatus
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.people import find_person, list_people, list_profiles
+from stature.gallery.storage.recordings import list_recordings, load_recording
+from stature.gallery.upkeep.erasure import erase_people
 from stature.progress import Cancelled
 from tests.simulated import enrol, walk, walk_file
 
@@ -45,8 +47,8 @@ def test_the_same_content_is_enrolled_once_and_under_one_name(gallery, tmp_path)
     path = walk_file(tmp_path, 1)
     first, again = enrol_paths(gallery, path, path)
     [other] = enrol_paths(gallery, path, enrollee=Enrollee("Other"))
-    assert (first.status, again.status) == (Status.ENROLLED, Status.DUPLICATE)
-    assert other.status is Status.REFUSED
+    assert (first.status, again.status) == (EnrolmentStatus.ENROLLED, EnrolmentStatus.DUPLICATE)
+    assert other.status is EnrolmentStatus.REFUSED
     assert "already enrolled as Simulated 01" in other.remark
     assert (len(list_people(gallery)), len(list_recordings(gallery))) == (1, 1)
 

@@ -6,19 +6,20 @@ import pytest
 from sqlalchemy import func, select, update
 
 from stature.formats import find_files
-from stature.gallery import GalleryError, open_gallery, traces
-from stature.gallery.backups import back_up, restore
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.erasure import erase_people, erase_recording
-from stature.gallery.identification import Question, identify_files
-from stature.gallery.models import train
-from stature.gallery.people import edit_person, list_people, list_profiles
-from stature.gallery.preferences import Recipe
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import list_recordings, move_recording
-from stature.gallery.redaction import Redactor
-from stature.gallery.results import find_results, load_results
-from stature.gallery.takes import keep_take, latest_take
+from stature.gallery import GalleryError, open_gallery
+from stature.gallery.identifying.files import ProbeOptions, identify_files
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage import traces
+from stature.gallery.storage.people import edit_person, list_people, list_profiles
+from stature.gallery.storage.preferences import Recipe
+from stature.gallery.storage.recordings import list_recordings, move_recording
+from stature.gallery.storage.redaction import Redactor
+from stature.gallery.storage.results import find_results, load_results
+from stature.gallery.storage.takes import keep_take, latest_take
+from stature.gallery.training.fitting import train_method
+from stature.gallery.upkeep.backups import back_up, restore_backup
+from stature.gallery.upkeep.erasure import erase_people, erase_recording
 from stature.identifiers import METHODS
 from stature_db import Database, StorageError
 from stature_db.backups import automatic_backup_path
@@ -37,7 +38,7 @@ def traces_of(recording):
 
 
 def identify(gallery, *paths, **question):
-    return list(identify_files(Recogniser(gallery), find_files(paths), Question(**question)))
+    return list(identify_files(Recogniser(gallery), find_files(paths), ProbeOptions(**question)))
 
 
 def count(gallery, table):
@@ -49,13 +50,13 @@ def test_erasing_leaves_neither_name_nor_coordinates_in_any_file(gallery, people
     edit_person(
         gallery, people[2].id, name="Simulated 02", notes="a private note", consented_on=None
     )
-    train(gallery, Recipe(METHODS["knn"]))
+    train_method(gallery, Recipe(METHODS["knn"]))
     identify(gallery, walk_file(tmp_path, 2, take=8), walk_file(tmp_path, 3, take=8))
     identify(gallery, walk_file(tmp_path, 2, take=9), claimed=people[4])
     identify(gallery, walk_file(tmp_path, 2, take=7), seconds=0.1)
     keep_take(gallery, walk(2, take=6), Enrollee("Simulated 02"), None)
     back_up(gallery, tmp_path / "backup.db")
-    restore(gallery.path, tmp_path / "backup.db")
+    restore_backup(gallery.path, tmp_path / "backup.db")
     theirs = [trace for take in (1, 2, 3, 6, 7, 8, 9) for trace in traces_of(walk(2, take))]
     assert sum(trace in all_bytes(gallery) for trace in theirs) > 150
 
@@ -97,7 +98,7 @@ def test_an_interrupted_erasure_is_finished_at_the_next_opening(gallery, people,
 
 
 def test_deleting_a_recording_takes_the_models_fitted_on_it(gallery, people):
-    train(gallery, Recipe(METHODS["knn"]))
+    train_method(gallery, Recipe(METHODS["knn"]))
     erase_recording(gallery, list_recordings(gallery)[0].id)
     assert (count(gallery, ModelRow), len(list_recordings(gallery))) == (0, 14)
     assert sum(trace in all_bytes(gallery) for trace in traces_of(walk(1))) == 0
@@ -169,7 +170,7 @@ def test_automatic_backups_are_found_however_the_gallery_is_reached(gallery, peo
     back_up_file = shutil.copy(path, tmp_path / "own-backup.db")
     if "link" in way:
         elsewhere.symlink_to(path)
-    restore(elsewhere if way == "restored by link" else path, back_up_file)
+    restore_backup(elsewhere if way == "restored by link" else path, back_up_file)
     if "link" not in way:
         path = path.rename(elsewhere if way == "moved" else path.with_name("new.db"))
     if way == "renamed and replaced":

@@ -3,11 +3,13 @@ from dataclasses import replace
 import pytest
 
 from stature.errors import FileError, StatureError
-from stature.gallery.enrolment import Enrollee, Enroller
-from stature.gallery.erasure import erase_people, erase_recording
-from stature.gallery.faces import add_photos, list_faces, remove_face, set_keeps_faces
-from stature.gallery.models import State, current_model, model_statuses
-from stature.gallery.recordings import list_recordings, move_recording
+from stature.gallery.enrolling.enroller import Enroller
+from stature.gallery.enrolling.photos import add_photos
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.faces import list_faces, remove_face
+from stature.gallery.storage.recordings import list_recordings, move_recording
+from stature.gallery.training.fitting import ModelState, current_model, model_statuses
+from stature.gallery.upkeep.erasure import erase_people, erase_recording, set_keeps_faces
 from stature.skeleton import KINECT_V1, KINECT_V2, Face
 from tests.drawn_faces import crop, portrait, save, with_face
 from tests.simulated import enrol, walk
@@ -76,10 +78,10 @@ def test_models_follow_the_faces(gallery, people, tmp_path):
     current_model(gallery, "knn", KINECT_V2.skeleton())
     added = add_photo(gallery, people[1], 1, tmp_path)
     states = {method: each[0].state for method, each in model_statuses(gallery).items()}
-    assert (states["cwa"], states["knn"]) == (State.OUT_OF_DATE, State.READY)
+    assert (states["cwa"], states["knn"]) == (ModelState.OUT_OF_DATE, ModelState.READY)
     assert fit(gallery).has_faces
     remove_face(gallery, added.face_id)
-    assert model_statuses(gallery)["cwa"][0].state is State.UNTRAINED
+    assert model_statuses(gallery)["cwa"][0].state is ModelState.UNTRAINED
     assert not fit(gallery).has_faces
 
 
@@ -109,7 +111,7 @@ def test_a_recordings_faces_leave_the_models_of_other_layouts_too(gallery, two_l
         move_recording(gallery, recording_id, enrol(gallery, 3).id)
     else:
         erase_recording(gallery, recording_id)
-    assert {each.state for each in model_statuses(gallery)["cwa"]} == {State.UNTRAINED}
+    assert {each.state for each in model_statuses(gallery)["cwa"]} == {ModelState.UNTRAINED}
 
 
 def test_faces_turned_off_during_training_are_not_stored_in_the_model(gallery, people, tmp_path):
@@ -121,4 +123,4 @@ def test_faces_turned_off_during_training_are_not_stored_in_the_model(gallery, p
 
     with pytest.raises(StatureError, match="faces were erased"):
         current_model(gallery, "cwa", KINECT_V2.skeleton(), turn_off)
-    assert model_statuses(gallery)["cwa"][0].state is State.UNTRAINED
+    assert model_statuses(gallery)["cwa"][0].state is ModelState.UNTRAINED

@@ -4,12 +4,12 @@ import pytest
 from sqlalchemy import select, update
 
 from stature.errors import StatureError
-from stature.gallery.erasure import erase_people
-from stature.gallery.models import State, model_statuses, train
-from stature.gallery.people import merge_people
-from stature.gallery.preferences import Recipe
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import list_recordings, move_recording
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.storage.people import merge_people
+from stature.gallery.storage.preferences import Recipe
+from stature.gallery.storage.recordings import list_recordings, move_recording
+from stature.gallery.training.fitting import ModelState, model_statuses, train_method
+from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers import METHODS, VERIFIER, make_identifier, make_verifier
 from stature.identifiers.knn import NearestNeighbours
 from stature.progress import Cancelled
@@ -26,11 +26,11 @@ def status(gallery, method="knn"):
 
 
 def test_a_model_knows_its_settings_and_what_it_saw(gallery, people):
-    assert status(gallery).state is State.UNTRAINED
+    assert status(gallery).state is ModelState.UNTRAINED
     recipe = Recipe(make_identifier("knn", {"k": "1"}), seed=7)
-    train(gallery, recipe)
+    train_method(gallery, recipe)
     now = status(gallery)
-    assert (now.state, now.recipe, now.training.people) == (State.READY, recipe, 5)
+    assert (now.state, now.recipe, now.training.people) == (ModelState.READY, recipe, 5)
     with gallery.reading() as session:
         seen = session.scalars(select(SeenRow.recording_id)).all()
     assert sorted(seen) == [each.id for each in list_recordings(gallery)]
@@ -45,17 +45,17 @@ def test_a_model_knows_its_settings_and_what_it_saw(gallery, people):
     ],
 )
 def test_a_change_outdates_the_model_and_identifying_refits_it(gallery, people, change):
-    train(gallery, Recipe(make_identifier("knn", {"k": "1"})))
+    train_method(gallery, Recipe(make_identifier("knn", {"k": "1"})))
     change(gallery, people)
-    assert status(gallery).state is State.OUT_OF_DATE
+    assert status(gallery).state is ModelState.OUT_OF_DATE
     found = Recogniser(gallery, "knn").identify(walk(3, take=9))
     assert (found.candidates[0].person, found.evidence["k"]) == (people[3], 1)
-    assert status(gallery).state is State.READY
+    assert status(gallery).state is ModelState.READY
 
 
 @pytest.mark.parametrize("failure", [Cancelled, MemoryError])
 def test_a_run_that_stops_leaves_the_previous_model(gallery, people, monkeypatch, failure):
-    train(gallery, KNN)
+    train_method(gallery, KNN)
     before = status(gallery)
 
     def stop(*_):
@@ -63,7 +63,7 @@ def test_a_run_that_stops_leaves_the_previous_model(gallery, people, monkeypatch
 
     monkeypatch.setattr(NearestNeighbours, "fit", stop)
     with pytest.raises(failure):
-        train(gallery, replace(KNN, seed=5))
+        train_method(gallery, replace(KNN, seed=5))
     assert status(gallery) == before
 
 
@@ -73,8 +73,8 @@ def test_a_model_is_not_kept_if_someone_in_it_was_erased_meanwhile(gallery, peop
         NearestNeighbours, "fit", lambda *a: erase_people(gallery, [people[1].id]) or fit(*a)
     )
     with pytest.raises(StatureError, match="erased during training"):
-        train(gallery, KNN)
-    assert status(gallery).state is State.UNTRAINED
+        train_method(gallery, KNN)
+    assert status(gallery).state is ModelState.UNTRAINED
 
 
 def test_old_features_are_recomputed(gallery, people):
@@ -87,12 +87,12 @@ def test_old_features_are_recomputed(gallery, people):
 
 def test_a_method_that_cannot_run_says_why(gallery):
     with pytest.raises(StatureError, match="nobody is enrolled"):
-        train(gallery, KNN)
+        train_method(gallery, KNN)
     enrol(gallery, 1)
-    assert status(gallery).state is State.UNAVAILABLE
+    assert status(gallery).state is ModelState.UNAVAILABLE
     enrol(gallery, 2, layout=OPENNI)
     with pytest.raises(StatureError, match=r"at least 2 people with Kinect v2.*with OpenNI"):
-        train(gallery, KNN)
+        train_method(gallery, KNN)
 
 
 def test_training_signature_changes_no_other_methods_answers(gallery, people):
@@ -100,20 +100,20 @@ def test_training_signature_changes_no_other_methods_answers(gallery, people):
         return Recogniser(gallery, "knn").identify(walk(2, take=9)).verdict
 
     before = answer()
-    train(gallery, Recipe(make_identifier("signature", {"prior": False})))
+    train_method(gallery, Recipe(make_identifier("signature", {"prior": False})))
     assert answer() == before
-    train(gallery, Recipe(make_verifier({"prior": False})))
+    train_method(gallery, Recipe(make_verifier({"prior": False})))
     assert answer().score != before.score
 
 
 def test_the_default_method_shares_the_verifiers_model(gallery, people):
     matcher = Recogniser(gallery).matcher(walk(1).skeleton)
     assert matcher.cohorts[0].model is matcher.cohorts[0].verifier
-    assert {status(gallery, name).state for name in ("signature", "verifier")} == {State.READY}
+    assert {status(gallery, name).state for name in ("signature", "verifier")} == {ModelState.READY}
 
 
 def test_a_change_in_a_shipped_file_outdates_the_model(gallery, people, monkeypatch, tmp_path):
-    train(gallery, Recipe(VERIFIER))
+    train_method(gallery, Recipe(VERIFIER))
     (other := tmp_path / "prior.npz").write_bytes(b"rebuilt")
     monkeypatch.setattr(type(VERIFIER), "shipped_files", (other,))
-    assert status(gallery, "verifier").state is State.OUT_OF_DATE
+    assert status(gallery, "verifier").state is ModelState.OUT_OF_DATE

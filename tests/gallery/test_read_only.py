@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from stature.gallery import GalleryError, open_gallery
-from stature.gallery.measures import enrolled_measures
-from stature.gallery.people import list_people
-from stature.gallery.recognition import Recogniser
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.reviewing.measures import enrolled_measures
+from stature.gallery.storage.people import list_people
 from tests.simulated import enrol, walk
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")

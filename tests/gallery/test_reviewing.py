@@ -5,16 +5,28 @@ import pytest
 
 from stature.errors import FileError
 from stature.formats import find_files, read_recordings
-from stature.gallery import Gallery
-from stature.gallery.backups import back_up, restore
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.explanation import explain_result
-from stature.gallery.export import export_features, export_recordings, export_results, file_name_for
-from stature.gallery.identification import Question, identify_files
-from stature.gallery.people import edit_person, list_people, list_profiles, merge_people
-from stature.gallery.recognition import Recogniser
-from stature.gallery.results import ResultFilter, Review, find_results, load_results, log_result
-from stature.gallery.reviewing import Tally, clear_review, enrol_probe, set_truth, tally_reviews
+from stature.gallery import GalleryStore
+from stature.gallery.identifying.files import ProbeOptions, identify_files
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.records.person import Enrollee
+from stature.gallery.reviewing.best_match import explain_result
+from stature.gallery.reviewing.confirming import enrol_probe
+from stature.gallery.storage.people import edit_person, list_people, list_profiles, merge_people
+from stature.gallery.storage.results import (
+    ResultFilter,
+    Review,
+    find_results,
+    load_results,
+    log_result,
+)
+from stature.gallery.storage.reviews import ReviewCounts, clear_review, count_reviews, set_truth
+from stature.gallery.upkeep.backups import back_up, restore_backup
+from stature.gallery.upkeep.export import (
+    export_features,
+    export_recordings,
+    export_results,
+    file_name_for,
+)
 from stature.identifiers import Decision
 from tests.simulated import AWKWARD_NAMES, enrol, walk, walk_file
 
@@ -23,7 +35,7 @@ from tests.simulated import AWKWARD_NAMES, enrol, walk, walk_file
 def results(gallery, people, tmp_path):
     """Result ids for new walks of people 1, 2 and 3 and of two strangers."""
     paths = [walk_file(tmp_path, number, take=9) for number in (1, 2, 3, 40, 41)]
-    answers = identify_files(Recogniser(gallery), find_files(paths), Question())
+    answers = identify_files(Recogniser(gallery), find_files(paths), ProbeOptions())
     return [answer.result_id for answer in answers]
 
 
@@ -44,9 +56,9 @@ def test_reviews_add_up_to_an_accuracy(gallery, people, results):
     assert [load(gallery, each).review for each in results] == [
         *("confirmed", "corrected", "stranger", "stranger", "corrected")
     ]
-    assert tally_reviews(gallery) == Tally(right=2, wrong_name=2, missed=1)
+    assert count_reviews(gallery) == ReviewCounts(right=2, wrong_name=2, missed=1)
     clear_review(gallery, [results[1]])
-    assert tally_reviews(gallery).reviewed == 4
+    assert count_reviews(gallery).reviewed == 4
 
 
 def test_filters_narrow_the_results(gallery, people, results):
@@ -88,7 +100,9 @@ def test_merging_moves_recordings_results_and_notes(gallery, people, results):
 def test_awkward_names_stay_text_in_every_export(gallery, tmp_path):
     for number, name in enumerate(AWKWARD_NAMES, 1):
         enrol(gallery, number, name=name)
-    list(identify_files(Recogniser(gallery), find_files([walk_file(tmp_path, 1, 9)]), Question()))
+    list(
+        identify_files(Recogniser(gallery), find_files([walk_file(tmp_path, 1, 9)]), ProbeOptions())
+    )
     out = tmp_path / "deep" / "out"
     assert export_recordings(gallery, out / "walks") == 3 * len(AWKWARD_NAMES)
     export_features(gallery, out / "features.csv")
@@ -119,9 +133,9 @@ def test_a_backup_restores_and_what_it_replaced_is_kept(gallery, people, tmp_pat
         session.connection().exec_driver_sql("SELECT * FROM people").fetchone()
         back_up(gallery, backup)
     enrol(gallery, 6)
-    previous = restore(gallery.path, backup)
+    previous = restore_backup(gallery.path, backup)
     assert list_people(gallery) == list(people.values())
-    with Gallery(previous) as before:
+    with GalleryStore(previous) as before:
         assert len(list_people(before)) == 6
 
 
@@ -133,7 +147,7 @@ def test_backups_replace_nothing_unasked_and_restore_only_galleries(gallery, peo
     with pytest.raises(FileError, match="in use"):
         back_up(gallery, gallery.path, overwrite=True)
     with pytest.raises(FileError, match="not a Stature gallery"):
-        restore(gallery.path, notes)
+        restore_backup(gallery.path, notes)
     assert (notes.read_text(), len(list_people(gallery))) == ("precious", 5)
 
 
@@ -142,16 +156,16 @@ def test_a_damaged_gallery_can_be_restored_and_is_kept(gallery, people, tmp_path
     gallery.close()
     damaged = gallery.path.read_bytes()[:100_000]
     gallery.path.write_bytes(damaged)
-    assert restore(gallery.path, tmp_path / "backup.db").read_bytes() == damaged
+    assert restore_backup(gallery.path, tmp_path / "backup.db").read_bytes() == damaged
     assert list_people(gallery) == list(people.values())
 
 
 def test_after_a_restore_no_id_or_result_goes_to_someone_else(gallery, people, tmp_path):
     found = Recogniser(gallery).identify(walk(2, take=9))
-    with Gallery(tmp_path / "other.db") as other:
+    with GalleryStore(tmp_path / "other.db") as other:
         for number in (11, 12):
             enrol(other, number)
-    restore(gallery.path, tmp_path / "other.db")
+    restore_backup(gallery.path, tmp_path / "other.db")
     assert log_result(gallery, found, walk(2, take=9), "live") is None
     assert enrol(gallery, 13).id == 6
 

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 from stature.formats import RecordingFile, find_files, write_csv
-from stature.gallery.checking import Concern, check_gallery
-from stature.gallery.enrolment import Enrollee, Enroller, Status, Submission
-from stature.gallery.identification import Question, identify_files
-from stature.gallery.models import train
-from stature.gallery.preferences import Recipe
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import insert_recording, load_recording
+from stature.gallery.enrolling.checks import Concern, check_gallery
+from stature.gallery.enrolling.enroller import Enroller, Submission
+from stature.gallery.identifying.files import ProbeOptions, identify_files
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.records.enrolment import EnrolmentStatus
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.preferences import Recipe
+from stature.gallery.storage.recordings import insert_recording, load_recording
+from stature.gallery.text.summaries import describe_enrolment, describe_model
+from stature.gallery.training.fitting import train_method
 from stature.identifiers import METHODS, Decision
 from stature.skeleton import KINECT_V2, Joint
 from stature.skeleton.joints import both_sides
@@ -25,7 +28,7 @@ NO_ARMS = [joint for joint in KINECT_V2.joints if joint not in damage.ARMS]
 def answers(gallery, monkeypatch, tmp_path, tracks):
     monkeypatch.setattr(RecordingFile, "read", lambda *_: tracks)
     files = find_files([tmp_path / "visit.csv"])
-    return list(identify_files(Recogniser(gallery), files, Question()))
+    return list(identify_files(Recogniser(gallery), files, ProbeOptions()))
 
 
 def test_a_damaged_walk_is_stored_raw_and_its_person_recognised(gallery, people):
@@ -35,7 +38,7 @@ def test_a_damaged_walk_is_stored_raw_and_its_person_recognised(gallery, people)
     assert np.array_equal(
         load_recording(gallery, outcome.recording_id).positions, damaged.positions
     )
-    assert "left and right put back" in outcome.details
+    assert "left and right put back" in describe_enrolment(outcome)
     assert Recogniser(gallery).identify(walk(6, take=9)).person == outcome.person
 
 
@@ -64,8 +67,8 @@ def test_a_recording_with_few_joints_changes_nobody_elses_results(gallery, peopl
     narrow = Enroller(gallery).enrol(walk(6).with_joints(NO_ARMS), Enrollee("Six"), "no-arms.csv")
     assert results() == before
     assert Recogniser(gallery, method).identify(walk(6, take=9)).person == narrow.person
-    full, _ = train(gallery, Recipe(METHODS[method]))
-    assert "left out for lack of joints: no-arms.csv" in full.summary
+    full, _ = train_method(gallery, Recipe(METHODS[method]))
+    assert "left out for lack of joints: no-arms.csv" in describe_model(full)
 
 
 def test_a_recording_with_more_joints_than_the_rest_costs_them_nothing(gallery):
@@ -113,7 +116,7 @@ def test_a_file_that_was_enrolled_whole_is_a_duplicate_once_it_is_split(gallery,
     write_csv(track, tmp_path / "walk.csv")
     submission = Submission(RecordingFile(tmp_path / "walk.csv"), Enrollee(people[1].name))
     assert [each.status for each in Enroller(gallery).enrol_files([submission])] == [
-        Status.DUPLICATE
+        EnrolmentStatus.DUPLICATE
     ]
 
 

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from stature.formats import write_csv
-from stature.gallery.people import list_profiles
-from stature.gallery.recordings import list_recordings, load_recording
+from stature.gallery.storage.people import list_profiles
+from stature.gallery.storage.recordings import list_recordings, load_recording
 from stature.skeleton.faults import Mishap
 from tests import damage
 from tests.simulated import walk, walk_file

@@ -1,7 +1,7 @@
 import numpy as np
 
-from stature.gallery.preferences import load_preferences
-from stature.gallery.results import find_results, load_results
+from stature.gallery.storage.preferences import load_preferences
+from stature.gallery.storage.results import find_results, load_results
 from tests.formats.test_misreads import zip_with
 from tests.simulated import walk, walk_file
 

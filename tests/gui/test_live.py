@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from stature.gallery import open_gallery
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.people import list_profiles
-from stature.gallery.recordings import list_recordings
-from stature.gallery.takes import keep_take, latest_take
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.people import list_profiles
+from stature.gallery.storage.recordings import list_recordings
+from stature.gallery.storage.takes import keep_take, latest_take
 from stature.gui import live_link
 from stature.sensors import Replay
 from tests.simulated import enrol, walk

@@ -1,5 +1,5 @@
-from stature.gallery.models import State, model_statuses
-from stature.gallery.preferences import load_preferences
+from stature.gallery.storage.preferences import load_preferences
+from stature.gallery.training.fitting import ModelState, model_statuses
 from stature.identifiers import Strictness
 from tests.simulated import enrol
 
@@ -42,7 +42,7 @@ def test_a_network_shows_live_curves_and_can_be_stopped(user, gallery):
     user.wait()
     assert (panel.train_button.text(), model_statuses(gallery)["mlp"][0].state) == (
         "Train",
-        State.UNTRAINED,
+        ModelState.UNTRAINED,
     )
 
 

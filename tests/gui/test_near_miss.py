@@ -2,9 +2,9 @@
 
 import pytest
 
-from stature.gallery.erasure import erase_people
-from stature.gallery.recordings import list_recordings
-from stature.gallery.results import Review, find_results, load_result
+from stature.gallery.storage.recordings import list_recordings
+from stature.gallery.storage.results import Review, find_results, load_result
+from stature.gallery.upkeep.erasure import erase_people
 from tests.gui.test_live import show  # noqa: F401
 from tests.simulated import enrol, walk, walk_file
 

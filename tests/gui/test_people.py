@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from stature.gallery.people import list_people, list_profiles
+from stature.gallery.storage.people import list_people, list_profiles
 from stature.gui.theme import THEME
-from stature.reports.stage import View
+from stature.reports.stage import Viewpoint
 from stature.skeleton import Joint
 from tests.simulated import AWKWARD_NAMES, enrol
 
@@ -40,7 +40,7 @@ def test_playback_plays_pauses_steps_and_scrubs(user, details):
 def test_the_camera_orbits_zooms_and_jumps_to_views(user, details):
     [stage] = details.player.stages
     user.click("Top", stage)
-    assert (stage.camera.yaw, stage.camera.pitch) == View.TOP.value
+    assert (stage.camera.yaw, stage.camera.pitch) == Viewpoint.TOP.value
     user.qtbot.mousePress(stage, Qt.MouseButton.LeftButton, pos=QPoint(100, 200))
     user.qtbot.mouseMove(stage, QPoint(150, 150))
     user.qtbot.mouseRelease(stage, Qt.MouseButton.LeftButton, pos=QPoint(150, 150))

@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from stature.gallery.erasure import erase_people
-from stature.gallery.people import edit_person, list_profiles
-from stature.gallery.results import Review, find_results, load_results
-from stature.gallery.reviewing import set_truth
+from stature.gallery.storage.people import edit_person, list_profiles
+from stature.gallery.storage.results import Review, find_results, load_results
+from stature.gallery.storage.reviews import set_truth
+from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers import Decision
 from tests.simulated import enrol, walk_file
 

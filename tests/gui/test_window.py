@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QColor
 
 from stature.errors import StatureError
-from stature.gallery.people import list_people
+from stature.gallery.storage.people import list_people
 from stature.gui.application import explain_uncaught
 from stature.gui.jobs import Job
 from stature.gui.system import check_qt_libraries

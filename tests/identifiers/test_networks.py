@@ -9,7 +9,7 @@ from stature.identifiers import make_identifier
 from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.networks.augmentation import AUGMENTATIONS, AugmentedRows
 from stature.identifiers.networks.model import ACTIVATIONS, NetworkModel
-from stature.identifiers.networks.recipe import Architecture
+from stature.identifiers.networks.schedule import Architecture
 from stature.identifiers.scaling import Scaler
 from tests.simulated import training_set, walk
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from stature.errors import StatureError
-from stature.gallery.erasure import erase_recording
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import list_recordings
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.storage.recordings import list_recordings
+from stature.gallery.upkeep.erasure import erase_recording
 from stature.live.room import Room
 from stature.live.tracks import FRAMES_KEPT, MOST_TRACKS
 from stature.live.visit import LOOK_EVERY_SECONDS, budget_at

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from stature.gallery.erasure import erase_people
-from stature.gallery.preferences import change_preferences
-from stature.gallery.results import find_results, load_results
+from stature.gallery.storage.preferences import change_preferences
+from stature.gallery.storage.results import find_results, load_results
+from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers.knn import NearestNeighbours
 from stature.live.matchers import MatcherSupply
 from stature.live.session import LiveSession

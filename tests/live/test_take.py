@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.recordings import list_recordings
-from stature.gallery.takes import latest_take, save_take
+from stature.gallery.enrolling.enroller import save_take
+from stature.gallery.records.person import Enrollee
+from stature.gallery.storage.recordings import list_recordings
+from stature.gallery.storage.takes import latest_take
 from stature.live.coaching import Advice, Direction, assess
 from stature.live.take import Take
 from stature.live.tracks import Tracker

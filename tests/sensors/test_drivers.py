@@ -9,7 +9,7 @@ import kinect_next
 import numpy as np
 import pytest
 
-from stature.sensors import Body, Drop, SensorError, State, Supervisor, open_source
+from stature.sensors import Body, Drop, SensorError, SourceState, Supervisor, open_source
 from stature.sensors.azure import read_azure
 from stature.sensors.heads import LARGEST_PATCH_PIXELS, with_head_patches
 from stature.sensors.kinect2 import read_kinect2
@@ -100,7 +100,7 @@ def test_a_failing_driver_is_restarted(fake_azure, capfd, fault, reason):
     with Supervisor(source, retry_seconds=0) as supervisor:
         for frame in supervisor.frames():
             if frame.idle:
-                assert supervisor.status.state is State.RECONNECTING
+                assert supervisor.status.state is SourceState.RECONNECTING
                 assert reason in supervisor.status.reason
             elif supervisor.status.reconnections:
                 supervisor.close()

@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from stature.sensors import Frame, SensorError, Source, State, Supervisor
+from stature.sensors import Frame, SensorError, Source, SourceState, Supervisor
 from stature.sensors.frames import bodies_of
 from tests.sensors.fakes import WALK
 
@@ -27,18 +27,18 @@ class Scripted(Source):
 def test_a_drop_out_empties_the_room_and_carries_on_with_new_ids():
     script = Scripted((2, SensorError("unplugged")), (0, SensorError("still out")), (2, None))
     supervisor = Supervisor(script, retry_seconds=0)
-    assert supervisor.status.state is State.CONNECTING
+    assert supervisor.status.state is SourceState.CONNECTING
     frames, statuses = zip(*((f, supervisor.status) for f in supervisor.frames()), strict=True)
     ids = [[body.id for body in frame.bodies] for frame in frames]
     assert ids == [["1"], ["1"], [], [], ["1.1"], ["1.1"]]
     assert (np.diff([frame.time for frame in frames]) > 0).all()
     assert [(status.state, status.reason) for status in statuses[1:5]] == [
-        (State.RUNNING, ""),
-        (State.RECONNECTING, "unplugged"),
-        (State.RECONNECTING, "still out"),
-        (State.RUNNING, ""),
+        (SourceState.RUNNING, ""),
+        (SourceState.RECONNECTING, "unplugged"),
+        (SourceState.RECONNECTING, "still out"),
+        (SourceState.RUNNING, ""),
     ]
-    assert (supervisor.status.state, supervisor.status.reconnections) == (State.ENDED, 1)
+    assert (supervisor.status.state, supervisor.status.reconnections) == (SourceState.ENDED, 1)
 
 
 @pytest.mark.parametrize("connection", [(0, SensorError("why")), (1, ValueError("why"))])
@@ -46,7 +46,7 @@ def test_a_wrong_set_up_or_a_bug_fails_with_its_reason(connection):
     supervisor = Supervisor(Scripted(connection))
     with pytest.raises(type(connection[1]), match="why"):
         list(supervisor.frames())
-    assert (supervisor.status.state, supervisor.status.reason) == (State.FAILED, "why")
+    assert (supervisor.status.state, supervisor.status.reason) == (SourceState.FAILED, "why")
 
 
 def test_the_rate_is_measured_and_silence_is_a_stall(monkeypatch):
@@ -56,7 +56,7 @@ def test_the_rate_is_measured_and_silence_is_a_stall(monkeypatch):
     frames = supervisor.frames()
     for pause in (0, 5):
         now += pause
-        assert supervisor.status.state is (State.STALLED if pause else State.CONNECTING)
+        assert supervisor.status.state is (SourceState.STALLED if pause else SourceState.CONNECTING)
         assert supervisor.status.frame_rate == 0
         for _ in range(10):
             now += 1 / 15
@@ -69,4 +69,4 @@ def test_closing_ends_the_wait_to_reconnect():
     for frame in supervisor.frames():
         if frame.idle:
             supervisor.close()
-    assert supervisor.status.state is State.ENDED
+    assert supervisor.status.state is SourceState.ENDED

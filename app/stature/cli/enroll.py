@@ -9,10 +9,18 @@ from stature.cli import options
 from stature.cli.output import Output, complain, person_fields
 from stature.errors import FileError
 from stature.formats import ReadOptions, find_files
-from stature.gallery.checking import enrol_and_check
-from stature.gallery.enrolment import Enrollee, Enroller, Outcome, Status, Submission, summarise
-from stature.gallery.names import checked_name
-from stature.gallery.people import find_person
+from stature.gallery import (
+    Enrollee,
+    Enroller,
+    EnrolmentOutcome,
+    EnrolmentStatus,
+    Submission,
+    checked_name,
+    describe_enrolment,
+    enrol_and_check,
+    find_person,
+    summarise_enrolment,
+)
 
 
 def enroll(
@@ -57,7 +65,7 @@ def enroll(
         for file in find_files(paths, zip_names)
     ]
     with Output(as_json) as output:
-        outcomes: dict[int, Outcome] = {}
+        outcomes: dict[int, EnrolmentOutcome] = {}
         try:
             advice = enrol_and_check(
                 Enroller(gallery), submissions, outcomes.__setitem__, output.progress
@@ -65,16 +73,16 @@ def enroll(
         finally:  # say what was enrolled, even if the run is cut short
             for outcome in outcomes.values():
                 _show(output, outcome)
-        output.note(f"{summarise(outcomes.values())}\n{advice or ''}".strip())
+        output.note(f"{summarise_enrolment(outcomes.values())}\n{advice or ''}".strip())
 
 
-def _show(output: Output, outcome: Outcome) -> None:
+def _show(output: Output, outcome: EnrolmentOutcome) -> None:
     fields = {**person_fields(outcome.person), "status": outcome.status}
     if outcome.person is None:
         output.bad_file(FileError(outcome.source, outcome.remark), **fields)
         return
-    remark = outcome.details
-    verb = "enrolled as" if outcome.status is Status.ENROLLED else "duplicate for"
+    remark = describe_enrolment(outcome)
+    verb = "enrolled as" if outcome.status is EnrolmentStatus.ENROLLED else "duplicate for"
     output.row(
         {
             "file": outcome.source,

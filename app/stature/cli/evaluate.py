@@ -18,8 +18,8 @@ from stature.evaluation import (
     load_folder,
     sweep,
 )
-from stature.evaluation.figures import RANKING_FIGURES, tabulate
-from stature.evaluation.open_set_results import OPEN_SET_FIGURES, OpenSetResult
+from stature.evaluation.metrics import RANKING_METRICS, tabulate
+from stature.evaluation.open_set_results import OPEN_SET_METRICS, OpenSetResult
 from stature.evaluation.study import Study, run_study
 from stature.formats import ReadOptions
 from stature.gui.system import check_qt_libraries
@@ -181,7 +181,7 @@ def _open_set_fields(result: OpenSetResult | None) -> dict[str, Any] | None:
 
 def _show(output: Output, study: Study) -> None:
     if results := study.results:
-        output.table(*tabulate(RANKING_FIGURES, {each.label: each for each in results}))
+        output.table(*tabulate(RANKING_METRICS, {each.label: each for each in results}))
         output.note("")
         ranks = [rank for rank in _RANKS_IN_TEXT if rank <= len(results[0].people)]
         output.table(
@@ -197,7 +197,7 @@ def _show(output: Output, study: Study) -> None:
         )
     if study.open_sets:
         output.note("")
-        output.table(*tabulate(OPEN_SET_FIGURES, study.open_sets))
+        output.table(*tabulate(OPEN_SET_METRICS, study.open_sets))
     for reason in dict.fromkeys(study.untested.values()):
         output.note(f"Note: {reason}")
     for outcome in study.outcomes:

@@ -8,8 +8,14 @@ import typer
 from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import FileError
-from stature.gallery.faces import add_photos, list_faces, remove_face, set_keeps_faces
-from stature.gallery.people import Person, find_person
+from stature.gallery import (
+    Person,
+    add_photos,
+    find_person,
+    list_faces,
+    remove_face,
+    set_keeps_faces,
+)
 from stature.words import count_of
 
 faces = typer.Typer(

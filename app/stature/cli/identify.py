@@ -8,13 +8,23 @@ from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import FileError
 from stature.formats import ReadOptions, find_files
-from stature.gallery.answers import SOMEONE_ELSE
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.identification import Answer, Question, identify_files
-from stature.gallery.people import find_person, id_of
-from stature.gallery.recognition import Recogniser
-from stature.gallery.results import load_result
-from stature.gallery.reviewing import confirm_suggestion, enrol_probe
+from stature.gallery import (
+    SOMEONE_ELSE,
+    Enrollee,
+    IdentifiedBody,
+    ProbeOptions,
+    Recogniser,
+    confirm_suggestion,
+    describe_handling,
+    enrol_probe,
+    find_person,
+    headline,
+    id_of,
+    identify_files,
+    load_result,
+    percentages,
+    reason_sentence,
+)
 from stature.words import sentence
 
 _CANDIDATES_IN_TEXT = 3
@@ -45,7 +55,7 @@ def identify(
         None if claim is None and person_id is None else find_person(gallery, claim, person_id)
     )
     reading = ReadOptions(layout, units, up, frame_rate, joint_order)
-    question = Question(claimed, seconds, bodies or (), lambda _: reading)
+    question = ProbeOptions(claimed, seconds, bodies or (), lambda _: reading)
     with Output(as_json) as output:
         for answer in identify_files(recogniser, find_files(paths), question, output.progress):
             if isinstance(answer, FileError):
@@ -85,8 +95,8 @@ def confirm(
         )
 
 
-def _show(output: Output, answer: Answer) -> None:
-    found, remarks = answer.identification, answer.remarks
+def _show(output: Output, answer: IdentifiedBody) -> None:
+    found, remarks = answer.identification, describe_handling(answer)
     near_miss = found.near_miss.person if found.near_miss else None
     fields = {
         "file": answer.source,
@@ -113,14 +123,14 @@ def _show(output: Output, answer: Answer) -> None:
     }
     body = f", body {answer.recording.body_id}" if answer.has_company else ""
     lines = [
-        f"{answer.source}{body}: {found.headline}",
-        found.explanation,
+        f"{answer.source}{body}: {headline(found)}",
+        reason_sentence(found),
     ]
     if remarks:
         lines.append(sentence(remarks))
     lines += [
         f"{percent:3}%  {person.label if person else SOMEONE_ELSE}"
-        for person, percent in found.percentages(_CANDIDATES_IN_TEXT)
+        for person, percent in percentages(found, _CANDIDATES_IN_TEXT)
     ]
     if near_miss and answer.result_id:
         lines.append(

@@ -14,7 +14,7 @@ from stature.skeleton import Recording
 from stature.skeleton.faults import Faults
 from stature.skeleton.joints import list_joints
 from stature.skeleton.quality import describe_recording, enrolment_obstacle
-from stature.tracking import Body, follow_bodies
+from stature.tracking import FollowedBody, follow_bodies
 
 
 def inspect(
@@ -37,7 +37,7 @@ def inspect(
                 output.bad_file(error)
 
 
-def _show(output: Output, file: str, body: Body) -> None:
+def _show(output: Output, file: str, body: FollowedBody) -> None:
     recording, faults = body.recording, Faults.of(body.recording)
     measures = [None if math.isnan(each) else float(each) for each in measure_body(faults.mended)]
     fields = {

@@ -9,11 +9,11 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output, complain, person_fields
-from stature.gallery.recognition import Recogniser
+from stature.gallery import Recogniser
 from stature.live.matchers import MatcherSupply
-from stature.live.room import Change
+from stature.live.room import LabelChange
 from stature.live.session import LiveSession
-from stature.sensors import DIALECTS, Address, Replay, Source, State, open_source, send_frames
+from stature.sensors import DIALECTS, Address, Replay, Source, SourceState, open_source, send_frames
 
 _WATCH_SECONDS = 0.25
 
@@ -75,7 +75,7 @@ def send(
         _report_losses(output, replay)
 
 
-def show_change(output: Output, change: Change, source: Source) -> None:
+def show_change(output: Output, change: LabelChange, source: Source) -> None:
     fields = {
         "time": round(change.time, 2),
         "track": change.track,
@@ -119,9 +119,9 @@ def _troubles(session: LiveSession) -> set[str]:
         session.matchers.note,
         *(f"cannot identify a body in view: {each}" for each in obstacles),
     }
-    if status.state is State.STALLED:
+    if status.state is SourceState.STALLED:
         troubles.add("the source has stalled: nothing is arriving")
-    elif status.state is State.RECONNECTING:
+    elif status.state is SourceState.RECONNECTING:
         troubles.add(f"reconnecting: {status.reason}")
     return troubles - {""}
 

@@ -9,13 +9,19 @@ import typer
 from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import StatureError
-from stature.gallery import backups
-from stature.gallery.advice import advice
-from stature.gallery.checking import check_gallery
-from stature.gallery.erasure import erase_people
-from stature.gallery.export import export_features, export_recordings, export_results
-from stature.gallery.names import fold_name
-from stature.gallery.people import find_person, list_profiles
+from stature.gallery import (
+    advice,
+    back_up,
+    check_gallery,
+    erase_people,
+    export_features,
+    export_recordings,
+    export_results,
+    find_person,
+    fold_name,
+    list_profiles,
+    restore_backup,
+)
 from stature.words import count_of
 
 
@@ -132,7 +138,7 @@ def backup(
 ) -> None:
     """Copy the gallery to one file, even while it is in use."""
     with Output(as_json) as output:
-        backups.back_up(options.gallery_of(context), file, output.progress, overwrite=overwrite)
+        back_up(options.gallery_of(context), file, output.progress, overwrite=overwrite)
         output.row({"file": str(file)}, f"Backed up to {file}")
 
 
@@ -143,9 +149,8 @@ def restore(
     if not yes:
         typer.confirm(f"Replace {context.obj} with {file}?", abort=True, err=True)
     with Output(as_json) as output:
-        previous = backups.restore(context.obj, file, output.progress)
-        output.row(
-            {"file": str(file), "previous": previous and str(previous)},
-            f"Restored {file}"
-            + f". What the gallery held before is in {previous}" * bool(previous),
-        )
+        previous = restore_backup(context.obj, file, output.progress)
+        text = f"Restored {file}"
+        if previous:
+            text += f". What the gallery held before is in {previous}"
+        output.row({"file": str(file), "previous": previous and str(previous)}, text)

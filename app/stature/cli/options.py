@@ -10,7 +10,7 @@ import typer
 from stature.errors import StatureError
 from stature.formats import JointOrder, Units, UpAxis
 from stature.formats.archives import CODE_PAGES
-from stature.gallery import Gallery, open_gallery
+from stature.gallery import GalleryStore, open_gallery
 from stature.identifiers import METHODS, Strictness
 from stature.skeleton import LAYOUTS, Layout
 
@@ -102,7 +102,7 @@ JointOrderOption = Annotated[
 ]
 
 
-def gallery_of(context: typer.Context, *, create: bool = False) -> Gallery:
+def gallery_of(context: typer.Context, *, create: bool = False) -> GalleryStore:
     """The gallery that `--db` names, open until the command ends."""
     return context.with_resource(open_gallery(context.obj, create=create))
 

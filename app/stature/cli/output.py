@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from stature.errors import FileError
-from stature.gallery.people import Person
+from stature.gallery import Person
 from stature.progress import Step
 
 if TYPE_CHECKING:

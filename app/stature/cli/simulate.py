@@ -7,7 +7,7 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output
-from stature.gallery.demo import write_simulated_walks
+from stature.gallery import write_simulated_walks
 from stature.skeleton import KINECT_V2
 from stature.words import count_of
 

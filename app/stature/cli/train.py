@@ -8,8 +8,13 @@ import typer
 from stature.cli import options
 from stature.cli.output import Output
 from stature.errors import StatureError
-from stature.gallery import models
-from stature.gallery.preferences import Recipe, change_preferences, load_preferences
+from stature.gallery import (
+    Recipe,
+    change_preferences,
+    describe_model,
+    load_preferences,
+    train_method,
+)
 from stature.identifiers import VERIFIER, make_trainable
 
 
@@ -33,7 +38,7 @@ def train(
     if activate and identifier.name == VERIFIER.name:
         raise StatureError("the verifier always decides, so it cannot be made the active method")
     with Output(as_json) as output:
-        for status in models.train(gallery, Recipe(identifier, seed), output.progress):
+        for status in train_method(gallery, Recipe(identifier, seed), output.progress):
             fields = {
                 "method": identifier.name,
                 "layout": status.skeleton.layout.name,
@@ -46,6 +51,8 @@ def train(
             if training := status.training:
                 fields |= {"people": training.people, "recordings": training.recordings}
                 fields |= {"seconds": round(training.seconds, 3)}
-            output.row(fields, f"{identifier.name}, {status.skeleton.title}: {status.summary}")
+            output.row(
+                fields, f"{identifier.name}, {status.skeleton.title}: {describe_model(status)}"
+            )
     if activate:
         change_preferences(gallery, method=identifier.name)

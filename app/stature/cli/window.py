@@ -7,11 +7,16 @@ from stature.cli import options
 from stature.cli.live import show_change, watch
 from stature.cli.output import Output
 from stature.errors import StatureError
-from stature.gallery import Gallery, GalleryError, default_gallery_path, open_gallery
-from stature.gallery.demo import open_demo
+from stature.gallery import (
+    GalleryError,
+    GalleryStore,
+    default_gallery_path,
+    open_demo,
+    open_gallery,
+)
 from stature.gui.system import check_qt_libraries, has_display
 from stature.live.matchers import MatcherSupply
-from stature.live.room import Change
+from stature.live.room import LabelChange
 from stature.live.session import LiveSession
 from stature.sensors import Simulator
 
@@ -42,7 +47,7 @@ def demo(as_json: options.Json = False) -> None:
             _print_demo(opened.gallery, Output(as_json))
 
 
-def _run_window(gallery: Gallery, samples: Path | None = None) -> None:
+def _run_window(gallery: GalleryStore, samples: Path | None = None) -> None:
     if not has_display():
         raise StatureError(
             "there is no display for the window; stature --help lists what works without one"
@@ -53,14 +58,14 @@ def _run_window(gallery: Gallery, samples: Path | None = None) -> None:
     run_window(gallery, samples)
 
 
-def _print_demo(gallery: Gallery, output: Output) -> None:
+def _print_demo(gallery: GalleryStore, output: Output) -> None:
     simulator = Simulator(paced=False)
     output.note(
         "Simulated people cross a room; all but one are enrolled. A display would show them."
     )
     printed = count(1)
 
-    def show(change: Change) -> None:
+    def show(change: LabelChange) -> None:
         if next(printed) <= _PRINTED_CHANGES:
             show_change(output, change, simulator)
         else:

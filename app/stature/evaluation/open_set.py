@@ -11,7 +11,7 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.evaluation.dataset import Walk, training_set
 from stature.evaluation.folds import Split
-from stature.evaluation.open_set_results import Attempt, OpenSetResult, Tally
+from stature.evaluation.open_set_results import Attempt, OpenSetRates, OpenSetResult
 from stature.features import Sample
 from stature.identifiers import (
     VERIFIER,
@@ -96,12 +96,14 @@ def evaluate_open_set(
     longest = min(usual, seconds or usual)
     members = [test for test, tried in zip(tests, attempts, strict=True) if tried.enrolled]
     clipped = members[:: 1 + len(members) // _MOST_WALKS_CLIPPED]
-    clips = {limit: Tally(try_all(clipped, limit)) for limit in _CLIP_SECONDS if limit < longest}
+    clips = {
+        limit: OpenSetRates(try_all(clipped, limit)) for limit in _CLIP_SECONDS if limit < longest
+    }
     return OpenSetResult(
         attempts,
         strictness,
         len(halves[0]),
-        clips | {longest: Tally([each for each in attempts if each.enrolled])},
+        clips | {longest: OpenSetRates([each for each in attempts if each.enrolled])},
     )
 
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from stature.arrays import Floats
-from stature.evaluation.figures import Figure
 from stature.evaluation.intervals import rate_interval
+from stature.evaluation.metrics import Metric
 from stature.identifiers import Decision, Strictness, Verdict
 
 
@@ -36,7 +36,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Tally:
+class OpenSetRates:
     """The rates of some attempts, from 0 to 1."""
 
     attempts: Sequence[Attempt]
@@ -74,7 +74,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class OpenSetResult(Tally):
+class OpenSetResult(OpenSetRates):
     """One method under the stranger check.
 
     Attributes:
@@ -84,7 +84,7 @@ class OpenSetResult(Tally):
 
     strictness: Strictness
     gallery_size: int
-    by_seconds: Mapping[float, Tally]
+    by_seconds: Mapping[float, OpenSetRates]
 
     @property
     def threshold(self) -> float:
@@ -121,33 +121,33 @@ class OpenSetResult(Tally):
         return float(np.maximum(accepted, 1 - right).min())
 
 
-OPEN_SET_FIGURES: tuple[Figure[OpenSetResult], ...] = (
-    Figure(
+OPEN_SET_METRICS: tuple[Metric[OpenSetResult], ...] = (
+    Metric(
         "Right name",
         lambda result: f"{result.right_names:.1%}",
         "The share of enrolled people's held-out walks that were given the right name.",
     ),
-    Figure(
+    Metric(
         "Wrong name",
         lambda result: f"{result.wrong_names:.1%}",
         "The share of enrolled people's walks that were given another person's name.",
     ),
-    Figure(
+    Metric(
         "Strangers accepted",
         lambda result: f"{result.strangers_accepted:.1%}",
         "The share of walks by people who were not enrolled that were given any name.",
     ),
-    Figure(
+    Metric(
         "95% interval",
         lambda result: "{:.1f}-{:.1f}%".format(*(100 * end for end in result.strangers_interval)),
         "Where the share of strangers accepted would likely fall for other people like these.",
     ),
-    Figure(
+    Metric(
         "Equal error rate",
         lambda result: f"{result.equal_error_rate:.1%}",
         "The error at the threshold that misses as many right names as it accepts strangers.",
     ),
-    Figure(
+    Metric(
         "Enrolled",
         lambda result: f"{result.gallery_size:,}",
         "How many people were enrolled at a time. The others played the strangers.",

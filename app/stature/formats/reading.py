@@ -8,9 +8,9 @@ import numpy as np
 
 from stature.errors import StatureError
 from stature.formats.capture import Capture
-from stature.formats.ntu import is_ntu, read_ntu
+from stature.formats.conversion import make_recordings
 from stature.formats.options import AmbiguousFileError, ReadOptions
-from stature.formats.tracks import make_recordings
+from stature.formats.readers.ntu import is_ntu, read_ntu
 from stature.skeleton import Recording
 
 _PICTURE = re.compile(
@@ -36,17 +36,17 @@ def parse_recordings(content: bytes, path: Path, options: ReadOptions) -> list[R
 def _capture(content: bytes, options: ReadOptions) -> Capture:
     # Each reader's library is slow to import, so only the one that is needed is loaded.
     if content.startswith(b"MATLAB") and b"MAT-file" in content[:128]:
-        from stature.formats.matlab import read_matlab
+        from stature.formats.readers.matlab import read_matlab
 
         return read_matlab(content, options)
     text = _text(content)
     if _JSON.match(text):
-        from stature.formats.azure import read_azure
+        from stature.formats.readers.azure import read_azure
 
         return read_azure(text)
     if is_ntu(text):
         return read_ntu(text)
-    from stature.formats.tables import read_table
+    from stature.formats.readers.tables import read_table
 
     return read_table(text, options)
 

@@ -110,7 +110,7 @@ JointName = str | int
 """A joint as a file knows it: by a name in its standard spelling, or by a number."""
 
 
-class Label(NamedTuple):
+class ColumnLabel(NamedTuple):
     """The meaning of a column's title. Whatever the title does not say is None."""
 
     field: Field | None = None
@@ -119,24 +119,24 @@ class Label(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def parse_label(title: str) -> Label:
+def parse_label(title: str) -> ColumnLabel:
     """Understand ``Head_X``, ``Left Shoulder``, ``Position.Y``, ``x12``, ``Timestamp`` and such."""
     letters = _letters(title)
     if len(letters) > 60:
-        return Label()
+        return ColumnLabel()
     if match := _JOINT_COLUMN.fullmatch(letters):
         name = next(name for name in (*_MIDLINE, *_PAIRED) if match[name])
         if side := match["before"] or match["after"]:
             name += f"_{Side.LEFT if side.startswith('l') else Side.RIGHT}"
         field = _field(match["first"] or match["field"])
-        return Label(field, name, match["body"] or match["repeat"])
+        return ColumnLabel(field, name, match["body"] or match["repeat"])
     for field, pattern in _OTHER_COLUMNS.items():
         if pattern.fullmatch(letters):
-            return Label(field)
+            return ColumnLabel(field)
     if match := _BARE_COLUMN.fullmatch(letters):
         number = match["before"] or match["after"]
-        return Label(_field(match["field"]), int(number) if number else None)
-    return Label()
+        return ColumnLabel(_field(match["field"]), int(number) if number else None)
+    return ColumnLabel()
 
 
 def joint_name(text: str) -> str | None:

@@ -1,6 +1,206 @@
-"""What users do with a gallery: enrol, train, identify, review, erase and back up."""
+"""What users do with a gallery. Other packages import from here, and from nothing below."""
 
-from stature.gallery.opening import default_gallery_path, open_gallery
-from stature.gallery.store import Gallery, GalleryError
+from stature.gallery.enrolling.advice import advice
+from stature.gallery.enrolling.checks import Finding, check_gallery, enrol_and_check, warning_for
+from stature.gallery.enrolling.enroller import Enroller, Submission, save_take
+from stature.gallery.enrolling.photos import AddedPhoto, add_photos
+from stature.gallery.identifying.files import IdentifiedBody, ProbeOptions, identify_files
+from stature.gallery.identifying.matcher import Matcher
+from stature.gallery.identifying.recogniser import Recogniser
+from stature.gallery.records.enrolment import EnrolmentOutcome, EnrolmentStatus
+from stature.gallery.records.identification import Candidate, Identification
+from stature.gallery.records.names import (
+    LONGEST_NAME,
+    checked_name,
+    fold_name,
+    short_source,
+    tidy_name,
+)
+from stature.gallery.records.person import Enrollee, Person, Profile, id_of
+from stature.gallery.reviewing.best_match import Explanation, explain_result
+from stature.gallery.reviewing.confirming import confirm_suggestion, enrol_probe, load_probe
+from stature.gallery.reviewing.measures import measures_in_context
+from stature.gallery.storage.faces import StoredFace, list_faces, remove_face
+from stature.gallery.storage.folder_options import remember_options, remembered_options
+from stature.gallery.storage.overview import Overview, load_overview
+from stature.gallery.storage.people import (
+    edit_person,
+    find_person,
+    list_people,
+    list_profiles,
+    merge_people,
+)
+from stature.gallery.storage.preferences import Recipe, change_preferences, load_preferences
+from stature.gallery.storage.recordings import (
+    StoredRecording,
+    last_enrolled_id,
+    list_recordings,
+    load_recording,
+    move_recording,
+)
+from stature.gallery.storage.results import (
+    EVERY_RESULT,
+    UNKNOWN_CLIP_DAYS,
+    LoggedResult,
+    ResultFilter,
+    Review,
+    find_results,
+    load_result,
+    load_results,
+    log_result,
+)
+from stature.gallery.storage.reviews import (
+    ReviewCounts,
+    clear_review,
+    confirm_answers,
+    count_reviews,
+    set_truth,
+)
+from stature.gallery.storage.store import GalleryError, GalleryStore
+from stature.gallery.storage.takes import UnfinishedTake, discard_take, keep_take, latest_take
+from stature.gallery.text.identifications import (
+    SOMEONE_ELSE,
+    describe_handling,
+    evidence_by_title,
+    headline,
+    headline_with_question,
+    percentages,
+    reason_sentence,
+)
+from stature.gallery.text.summaries import (
+    describe_enrolment,
+    describe_model,
+    describe_review,
+    summarise_enrolment,
+    summarise_reviews,
+)
+from stature.gallery.training.cross_validation import compare_on_gallery
+from stature.gallery.training.fitting import (
+    ModelState,
+    ModelStatus,
+    current_model,
+    model_statuses,
+    overall_state,
+    train_method,
+)
+from stature.gallery.upkeep.backups import back_up, restore_backup
+from stature.gallery.upkeep.demo import open_demo, write_simulated_walks
+from stature.gallery.upkeep.erasure import (
+    erase_people,
+    erase_recording,
+    erase_results,
+    set_keeps_faces,
+    tidy_up,
+)
+from stature.gallery.upkeep.export import export_features, export_recordings, export_results
+from stature.gallery.upkeep.opening import default_gallery_path, open_gallery
 
-__all__ = ["Gallery", "GalleryError", "default_gallery_path", "open_gallery"]
+__all__ = [
+    "EVERY_RESULT",
+    "LONGEST_NAME",
+    "SOMEONE_ELSE",
+    "UNKNOWN_CLIP_DAYS",
+    "AddedPhoto",
+    "Candidate",
+    "Enrollee",
+    "Enroller",
+    "EnrolmentOutcome",
+    "EnrolmentStatus",
+    "Explanation",
+    "Finding",
+    "GalleryError",
+    "GalleryStore",
+    "Identification",
+    "IdentifiedBody",
+    "LoggedResult",
+    "Matcher",
+    "ModelState",
+    "ModelStatus",
+    "Overview",
+    "Person",
+    "ProbeOptions",
+    "Profile",
+    "Recipe",
+    "Recogniser",
+    "ResultFilter",
+    "Review",
+    "ReviewCounts",
+    "StoredFace",
+    "StoredRecording",
+    "Submission",
+    "UnfinishedTake",
+    "add_photos",
+    "advice",
+    "back_up",
+    "change_preferences",
+    "check_gallery",
+    "checked_name",
+    "clear_review",
+    "compare_on_gallery",
+    "confirm_answers",
+    "confirm_suggestion",
+    "count_reviews",
+    "current_model",
+    "default_gallery_path",
+    "describe_enrolment",
+    "describe_handling",
+    "describe_model",
+    "describe_review",
+    "discard_take",
+    "edit_person",
+    "enrol_and_check",
+    "enrol_probe",
+    "erase_people",
+    "erase_recording",
+    "erase_results",
+    "evidence_by_title",
+    "explain_result",
+    "export_features",
+    "export_recordings",
+    "export_results",
+    "find_person",
+    "find_results",
+    "fold_name",
+    "headline",
+    "headline_with_question",
+    "id_of",
+    "identify_files",
+    "keep_take",
+    "last_enrolled_id",
+    "latest_take",
+    "list_faces",
+    "list_people",
+    "list_profiles",
+    "list_recordings",
+    "load_overview",
+    "load_preferences",
+    "load_probe",
+    "load_recording",
+    "load_result",
+    "load_results",
+    "log_result",
+    "measures_in_context",
+    "merge_people",
+    "model_statuses",
+    "move_recording",
+    "open_demo",
+    "open_gallery",
+    "overall_state",
+    "percentages",
+    "reason_sentence",
+    "remember_options",
+    "remembered_options",
+    "remove_face",
+    "restore_backup",
+    "save_take",
+    "set_keeps_faces",
+    "set_truth",
+    "short_source",
+    "summarise_enrolment",
+    "summarise_reviews",
+    "tidy_name",
+    "tidy_up",
+    "train_method",
+    "warning_for",
+    "write_simulated_walks",
+]

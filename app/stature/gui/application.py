@@ -22,7 +22,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from stature.gallery import Gallery
+from stature.gallery import GalleryStore
 from stature.gui.theme import THEME
 from stature.gui.widgets.dialogs import Notice
 from stature.gui.window import MainWindow
@@ -49,7 +49,7 @@ def prepare_application() -> QApplication:
     return application
 
 
-def open_main_window(gallery: Gallery, samples: Path | None = None) -> MainWindow:
+def open_main_window(gallery: GalleryStore, samples: Path | None = None) -> MainWindow:
     """Show the window, in a process that is tuned for it."""
     qInstallMessageHandler(_on_qt_message)
     prepare_application()
@@ -68,7 +68,7 @@ def open_main_window(gallery: Gallery, samples: Path | None = None) -> MainWindo
     return window
 
 
-def run_window(gallery: Gallery, samples: Path | None = None) -> None:
+def run_window(gallery: GalleryStore, samples: Path | None = None) -> None:
     window = open_main_window(gallery, samples)
     sys.excepthook = partial(explain_uncaught, window)
     for request in (signal.SIGINT, signal.SIGTERM):

@@ -9,10 +9,14 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from stature.gallery import Gallery
-from stature.gallery.backups import back_up
-from stature.gallery.export import export_features, export_recordings, export_results
-from stature.gallery.results import UNKNOWN_CLIP_DAYS
+from stature.gallery import (
+    UNKNOWN_CLIP_DAYS,
+    GalleryStore,
+    back_up,
+    export_features,
+    export_recordings,
+    export_results,
+)
 from stature.gui.jobs import Job
 from stature.gui.widgets import dialogs
 from stature.gui.widgets.text import without_mnemonics
@@ -114,7 +118,9 @@ class GalleryMenu(QMenu):
                 partial(export_recordings, self._gallery, folder), "recording", folder
             )
 
-    def _export_table(self, what: str, write: Callable[[Gallery, Path, Progress], int]) -> None:
+    def _export_table(
+        self, what: str, write: Callable[[GalleryStore, Path, Progress], int]
+    ) -> None:
         if path := dialogs.choose_target(
             self._window, f"Export {what}", f"{what}.csv", dialogs.CSV_FILES
         ):

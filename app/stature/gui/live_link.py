@@ -5,21 +5,21 @@ import threading
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from stature.errors import StatureError
-from stature.gallery import Gallery
+from stature.gallery import GalleryStore
 from stature.live.matchers import MatcherSupply
 from stature.live.session import LiveSession, Sighting
 from stature.live.take import Take
 from stature.log import explain_error
-from stature.sensors import Simulator, State, open_source
+from stature.sensors import Simulator, SourceState, open_source
 from stature.words import count_of
 
 _TICK_MILLISECONDS = 8
 _STATUS_MILLISECONDS = 250
 _TONES = {
-    State.RUNNING: "good",
-    State.STALLED: "caution",
-    State.RECONNECTING: "caution",
-    State.FAILED: "bad",
+    SourceState.RUNNING: "good",
+    SourceState.STALLED: "caution",
+    SourceState.RECONNECTING: "caution",
+    SourceState.FAILED: "bad",
 }
 
 
@@ -31,7 +31,7 @@ class LiveLink(QObject):
     status_changed = Signal()
     _ended = Signal(object, str)
 
-    def __init__(self, gallery: Gallery, parent: QObject) -> None:
+    def __init__(self, gallery: GalleryStore, parent: QObject) -> None:
         super().__init__(parent)
         self.spec = ""
         self.session: LiveSession | None = None
@@ -124,7 +124,7 @@ class LiveLink(QObject):
         status = self.session.source.status
         words = (
             f"{status.frame_rate:.0f} frames a second"
-            if status.state is State.RUNNING
+            if status.state is SourceState.RUNNING
             else status.state.capitalize()
         )
         if status.reconnections:
@@ -144,7 +144,7 @@ class LiveLink(QObject):
             and f"{count_of(len(source.skipped), 'file')} skipped, such as {source.skipped[0]}"
         )
         unlogged = error and f"Visits are not being logged: {error}"
-        if source.status.state is State.CONNECTING and self.spec.startswith("osc:"):
+        if source.status.state is SourceState.CONNECTING and self.spec.startswith("osc:"):
             return f"Waiting for a bridge. To test, run: stature send FILE --to {self.spec}"
         return str(source.status.reason or unlogged or self.session.matchers.note or skipped or "")
 

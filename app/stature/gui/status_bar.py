@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from stature.gallery.models import ModelStatus, model_statuses, overall_state
+from stature.gallery import ModelStatus, describe_model, model_statuses, overall_state
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import panel, row
@@ -81,7 +81,7 @@ class StatusBar(QStatusBar):
         def show_model(statuses: dict[str, list[ModelStatus]]) -> None:
             self.model.setText(f"{method}: {overall_state(statuses[method])}")
             self.model.setToolTip(
-                tooltip("\n".join(sentence(each.summary) for each in statuses[method]))
+                tooltip("\n".join(sentence(describe_model(each)) for each in statuses[method]))
             )
 
         self._workspace.jobs.start(

@@ -8,8 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from stature.errors import StatureError
-from stature.gallery import Gallery, open_gallery
-from stature.gallery.backups import back_up, restore
+from stature.gallery import GalleryStore, back_up, open_gallery, restore_backup
 from stature.gui.gallery_menu import GalleryMenu, remember_gallery
 from stature.gui.help_menu import HelpMenu
 from stature.gui.jobs import Job
@@ -26,7 +25,7 @@ _FRAME = QMargins(0, 32, 0, 0)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, gallery: Gallery, samples: Path | None = None) -> None:
+    def __init__(self, gallery: GalleryStore, samples: Path | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         THEME.dress(self.menuBar())
@@ -102,7 +101,7 @@ class MainWindow(QMainWindow):
             overview = workspace.overview
             self.show_page(known if overview.people and not overview.has_take else "Enrol")
 
-    def _switch_to(self, gallery: Gallery) -> None:
+    def _switch_to(self, gallery: GalleryStore) -> None:
         old = self.workspace
         try:
             new = Workspace(gallery, old.samples if gallery.path == old.gallery.path else None)
@@ -122,8 +121,8 @@ class MainWindow(QMainWindow):
         for job in jobs.running:
             job.abandon()
 
-        def work(progress: Progress) -> Gallery:
-            restore(path, backup, progress)
+        def work(progress: Progress) -> GalleryStore:
+            restore_backup(path, backup, progress)
             return open_gallery(path)
 
         self._allow_use(False)

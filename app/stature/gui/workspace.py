@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
-from stature.gallery import Gallery
-from stature.gallery.erasure import tidy_up
-from stature.gallery.overview import Overview, load_overview
-from stature.gallery.preferences import change_preferences
-from stature.gallery.recordings import last_enrolled_id
+from stature.gallery import (
+    GalleryStore,
+    Overview,
+    change_preferences,
+    last_enrolled_id,
+    load_overview,
+    tidy_up,
+)
 from stature.gui.jobs import Job, Jobs
 from stature.gui.live_link import LiveLink
 from stature.progress import Progress
@@ -42,7 +45,7 @@ class Workspace(QObject):
     person_requested = Signal(int, object)
     """Show the person with this id, and their recording with this id or None."""
 
-    def __init__(self, gallery: Gallery, samples: Path | None = None) -> None:
+    def __init__(self, gallery: GalleryStore, samples: Path | None = None) -> None:
         super().__init__()
         self.gallery = gallery
         self.samples = samples

@@ -6,11 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from stature.errors import StatureError
-from stature.gallery import Gallery
-from stature.gallery.matcher import Matcher
-from stature.gallery.overview import Overview, load_overview
-from stature.gallery.people import list_people
-from stature.gallery.recognition import Recogniser
+from stature.gallery import GalleryStore, Matcher, Overview, Recogniser, list_people, load_overview
 from stature.identifiers import DEFAULT_METHOD, Strictness, make_identifier
 from stature.log import explain_error
 from stature.progress import Cancelled, Step
@@ -36,7 +32,7 @@ class MatcherSupply:
 
     def __init__(
         self,
-        gallery: Gallery,
+        gallery: GalleryStore,
         method: str | None = None,
         strictness: Strictness | None = None,
         *,

@@ -5,9 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from stature.errors import InsufficientDataError
-from stature.gallery.answers import Identification
-from stature.gallery.matcher import Matcher
-from stature.gallery.people import Person
+from stature.gallery import Identification, Matcher, Person
 from stature.identifiers import Decision
 from stature.live.matchers import Supplied
 from stature.live.tracks import Track, Tracker
@@ -19,7 +17,7 @@ from stature.skeleton.quality import ESSENTIAL_JOINTS
 
 
 @dataclass(frozen=True)
-class Change:
+class LabelChange:
     """A track's new label. `time` is on the source's clock, and `seconds` into the visit."""
 
     time: float
@@ -42,7 +40,7 @@ class Room:
     def __init__(
         self,
         matcher_for: Callable[[Skeleton], Supplied | None],
-        changed: Callable[[Change], object],
+        changed: Callable[[LabelChange], object],
         ended: Callable[[EndedVisit], object],
     ) -> None:
         self._matcher_for, self._changed, self._ended = matcher_for, changed, ended
@@ -125,5 +123,5 @@ class Room:
     def _announce(self, visit: Visit, decision: Decision, person: Person | None) -> None:
         track = visit.track
         self._changed(
-            Change(track.last_seen, track.id, track.body.id, track.seconds, decision, person)
+            LabelChange(track.last_seen, track.id, track.body.id, track.seconds, decision, person)
         )

@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from stature.gallery import Gallery
-from stature.gallery.answers import Identification
-from stature.gallery.people import Person
-from stature.gallery.preferences import load_preferences
-from stature.gallery.results import log_result
+from stature.gallery import (
+    GalleryStore,
+    Identification,
+    Person,
+    load_preferences,
+    log_result,
+    reason_sentence,
+)
 from stature.identifiers import Decision
 from stature.live.matchers import MatcherSupply
-from stature.live.room import Change, EndedVisit, Room
+from stature.live.room import EndedVisit, LabelChange, Room
 from stature.live.take import Take
 from stature.live.visit import NearMiss, Visit
 from stature.sensors import Body, Source, Supervisor
@@ -53,7 +56,7 @@ class Sighting:
                 return f"The face gives {shares['face']:.0%} and the body {shares['body']:.0%}."
             return "Named for as long as the body goes on fitting."
         if self.decision is Decision.UNKNOWN and self.latest and not self.latest.person:
-            return self.latest.explanation
+            return reason_sentence(self.latest)
         return sentence(self.obstacle or "gathering evidence")
 
     @classmethod
@@ -83,10 +86,10 @@ class LiveSession:
 
     def __init__(
         self,
-        gallery: Gallery,
+        gallery: GalleryStore,
         source: Source,
         matchers: MatcherSupply,
-        changed: Callable[[Change], object] = lambda _: None,
+        changed: Callable[[LabelChange], object] = lambda _: None,
     ) -> None:
         self.source = Supervisor(source)
         self.matchers = matchers

@@ -8,9 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from stature.errors import InsufficientDataError, StatureError
-from stature.gallery import Gallery
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.takes import UnfinishedTake, discard_take, keep_take
+from stature.gallery import Enrollee, GalleryStore, UnfinishedTake, discard_take, keep_take
 from stature.live.coaching import Coverage, assess, usable_frames
 from stature.live.footage import Footage
 from stature.live.tracks import Track
@@ -35,7 +33,7 @@ class Take:
     within moments.
     """
 
-    def __init__(self, gallery: Gallery, enrollee: Enrollee, track_id: int) -> None:
+    def __init__(self, gallery: GalleryStore, enrollee: Enrollee, track_id: int) -> None:
         self.enrollee = enrollee
         self.track_id = track_id
         """The track being recorded."""

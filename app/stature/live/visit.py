@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 
 from stature.errors import InsufficientDataError
 from stature.features.gait_cycles import walking_starts_at
-from stature.gallery.answers import Identification
-from stature.gallery.matcher import Matcher
-from stature.gallery.people import Person
+from stature.gallery import Identification, Matcher, Person
 from stature.identifiers import Decision
 from stature.live.holding import Hold
 from stature.live.tracks import Track

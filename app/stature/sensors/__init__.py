@@ -8,7 +8,7 @@ from stature.sensors.replay import Replay
 from stature.sensors.simulator import DEMO_PEOPLE, DEMO_STRANGER, ENROLMENT_TAKES, Simulator
 from stature.sensors.source import Drop, SensorError, Source
 from stature.sensors.spec import open_source
-from stature.sensors.supervisor import State, Status, Supervisor
+from stature.sensors.supervisor import SourceState, SourceStatus, Supervisor
 
 __all__ = [
     "DEMO_PEOPLE",
@@ -26,8 +26,8 @@ __all__ = [
     "SensorError",
     "Simulator",
     "Source",
-    "State",
-    "Status",
+    "SourceState",
+    "SourceStatus",
     "Supervisor",
     "open_source",
     "send_frames",

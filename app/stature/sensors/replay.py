@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stature.errors import FileError, StatureError
 from stature.sensors.frames import Body, Frame, bodies_of
-from stature.sensors.source import Frames, Player
+from stature.sensors.source import Frames, PacedSource
 from stature.skeleton import Layout, Recording
 from stature.skeleton.recording import USUAL_FRAME_RATE
 
@@ -21,7 +21,7 @@ _SAME_MOMENT = 0.004
 _LONGEST_SILENCE = 0.25
 
 
-class Replay(Player):
+class Replay(PacedSource):
     """Plays scenes one after another, with a fresh tracker id for each recording."""
 
     def __init__(

@@ -9,7 +9,7 @@ import numpy as np
 from stature.arrays import Floats, Mask
 from stature.sensors.frames import Body, Frame, bodies_of
 from stature.sensors.replay import Replay
-from stature.sensors.source import Frames, Player, Source
+from stature.sensors.source import Frames, PacedSource, Source
 from stature.skeleton import KINECT_V2, Joint, Layout, Recording
 from stature.skeleton.recording import USUAL_FRAME_RATE
 from stature.skeleton.simulation import Route, Walker
@@ -48,7 +48,7 @@ class _Visit:
         return self.start + len(self.bodies)
 
 
-class Simulator(Player):
+class Simulator(PacedSource):
     """One to three people are always in view. The same seed gives the same scene.
 
     Args:

@@ -80,7 +80,7 @@ class Source(ABC):
         self.close()
 
 
-class Player(Source):
+class PacedSource(Source):
     """A source whose frames are made on demand: in real time if `paced`, else at once."""
 
     def __init__(self, title: str, *, simulated: bool, paced: bool) -> None:

@@ -16,7 +16,7 @@ _LONGEST_RETRY_SECONDS = 5.0
 _RATE_FRAMES = 60
 
 
-class State(StrEnum):
+class SourceState(StrEnum):
     CONNECTING = auto()
     RUNNING = auto()
     STALLED = auto()
@@ -26,7 +26,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Status:
+class SourceStatus:
     """A source at one moment.
 
     Attributes:
@@ -34,7 +34,7 @@ class Status:
         frame_rate: Frames received per second of real time, lately; 0 unless it is running.
     """
 
-    state: State
+    state: SourceState
     reason: str
     frame_rate: float
     dropped: Mapping[Drop, int]
@@ -56,7 +56,7 @@ class Supervisor(Source):
         self.source = source
         self._stall_seconds = stall_seconds
         self._retry_seconds = retry_seconds
-        self._condition = (State.CONNECTING, "")
+        self._condition = (SourceState.CONNECTING, "")
         self._arrivals: deque[float] = deque(maxlen=_RATE_FRAMES)
         self._reconnections = 0
 
@@ -69,27 +69,27 @@ class Supervisor(Source):
         return self.source.skipped
 
     @property
-    def status(self) -> Status:
+    def status(self) -> SourceStatus:
         """Safe to read from any thread, also while `frames()` waits."""
         (state, reason), arrivals, rate = self._condition, self._arrivals.copy(), 0.0
-        if state is State.RUNNING:
+        if state is SourceState.RUNNING:
             silence, span = time.monotonic() - arrivals[-1], arrivals[-1] - arrivals[0]
             if silence > self._stall_seconds:
-                state, reason = State.STALLED, f"Nothing has arrived for {silence:.0f} s."
+                state, reason = SourceState.STALLED, f"Nothing has arrived for {silence:.0f} s."
             elif span:
                 rate = (len(arrivals) - 1) / span
-        return Status(state, reason, rate, self.dropped, self._reconnections)
+        return SourceStatus(state, reason, rate, self.dropped, self._reconnections)
 
     def close(self) -> None:
         super().close()
         self.source.close()
 
     def frames(self) -> Frames:
-        outcome = (State.ENDED, "")
+        outcome = (SourceState.ENDED, "")
         try:
             yield from self._reconnecting()
         except Exception as error:
-            outcome = (State.FAILED, str(error))
+            outcome = (SourceState.FAILED, str(error))
             raise
         finally:
             self._condition = outcome
@@ -111,7 +111,7 @@ class Supervisor(Source):
                         if shift is None:
                             shift, pause = clock() - frame.time, self._retry_seconds
                             self._reconnections += 1
-                            self._condition = (State.CONNECTING, "")
+                            self._condition = (SourceState.CONNECTING, "")
                         last = _carried_on(frame, shift, self._reconnections) if attempt else frame
                         last_arrival = time.monotonic()
                         if not frame.idle:
@@ -121,7 +121,7 @@ class Supervisor(Source):
             except SensorError as error:
                 if last is None:
                     raise
-                self._condition = (State.RECONNECTING, str(error))
+                self._condition = (SourceState.RECONNECTING, str(error))
             last, last_arrival = Frame(clock(), last.layout, idle=True), time.monotonic()
             yield last
             if self._closed.wait(pause):
@@ -133,7 +133,7 @@ class Supervisor(Source):
             self._arrivals = deque([now], maxlen=_RATE_FRAMES)
         else:
             self._arrivals.append(now)
-        self._condition = (State.RUNNING, "")
+        self._condition = (SourceState.RUNNING, "")
 
 
 def _carried_on(frame: Frame, shift: float, reconnection: int) -> Frame:

@@ -7,11 +7,11 @@ from stature.tracking.choosing import (
     choose_walker,
     people_among,
 )
-from stature.tracking.following import Body, follow_bodies
+from stature.tracking.following import FollowedBody, follow_bodies
 
 __all__ = [
-    "Body",
     "Choice",
+    "FollowedBody",
     "SeveralBodiesError",
     "bodies_with_ids",
     "choose_walker",

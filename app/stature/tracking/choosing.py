@@ -13,7 +13,7 @@ from stature.skeleton.quality import (
     enrolment_obstacle,
     is_motionless,
 )
-from stature.tracking.following import Body, join_recordings
+from stature.tracking.following import FollowedBody, join_recordings
 from stature.tracking.resemblance import POSSIBLE, resemblance
 from stature.words import list_some
 
@@ -36,7 +36,7 @@ class Choice:
     note: str = ""
 
 
-def choose_walker(bodies: Sequence[Body], wanted: Sequence[str] = ()) -> Choice:
+def choose_walker(bodies: Sequence[FollowedBody], wanted: Sequence[str] = ()) -> Choice:
     """The bodies with these ids, joined; without ids, the one person whom the file is of.
 
     Raises:
@@ -66,7 +66,7 @@ def choose_walker(bodies: Sequence[Body], wanted: Sequence[str] = ()) -> Choice:
     return Choice(walker.recording, "; ".join(filter(None, notes)))
 
 
-def bodies_with_ids(bodies: Sequence[Body], wanted: Sequence[str]) -> list[Body]:
+def bodies_with_ids(bodies: Sequence[FollowedBody], wanted: Sequence[str]) -> list[FollowedBody]:
     """In order of appearance. Any of a rejoined body's tracker ids stands for all of it."""
     found = set()
     for body_id in wanted:
@@ -79,7 +79,7 @@ def bodies_with_ids(bodies: Sequence[Body], wanted: Sequence[str]) -> list[Body]
     return [body for body in bodies if body in found]
 
 
-def people_among(bodies: Sequence[Body]) -> list[Body]:
+def people_among(bodies: Sequence[FollowedBody]) -> list[FollowedBody]:
     """All but furniture, and glimpses within another's track; all of them, if none is better."""
     alive = [body for body in bodies if _is_person(body.recording)]
     return [body for body in alive if not any(_is_glimpse(body, of) for of in alive)] or list(
@@ -87,7 +87,7 @@ def people_among(bodies: Sequence[Body]) -> list[Body]:
     )
 
 
-def _is_glimpse(body: Body, of: Body) -> bool:
+def _is_glimpse(body: FollowedBody, of: FollowedBody) -> bool:
     """Whether the other's id strayed to this body only briefly, or before the tracker locked on."""
     own, theirs = body.recording, of.recording
     share = len(own) / len(theirs)
@@ -108,13 +108,13 @@ def _is_person(recording: Recording) -> bool:
     return True
 
 
-def _precedes(body: Body, other: Body) -> bool:
+def _precedes(body: FollowedBody, other: FollowedBody) -> bool:
     """Whether it had one of the other's ids first, and for more than a glimpse."""
     came_first = body.recording.end < other.recording.start
     return came_first and bool(body.track_ids & other.track_ids) and not _is_glimpse(body, other)
 
 
-def _is_incidental(other: Body, walker: Body) -> bool:
+def _is_incidental(other: FollowedBody, walker: FollowedBody) -> bool:
     """Whether the file is plainly of the walker, although this body is in it too."""
     theirs, own = other.recording, walker.recording
     share = len(theirs) / len(own)
@@ -126,7 +126,7 @@ def _is_incidental(other: Body, walker: Body) -> bool:
     return _is_glimpse(other, walker) or (shares_an_id and resemblance(theirs, own) >= POSSIBLE)
 
 
-def _joined(bodies: Sequence[Body]) -> Recording:
+def _joined(bodies: Sequence[FollowedBody]) -> Recording:
     parts = sorted((body.recording for body in bodies), key=lambda each: each.start)
     for earlier, later in pairwise(parts):
         if later.start <= earlier.end:
@@ -138,12 +138,12 @@ def _joined(bodies: Sequence[Body]) -> Recording:
     return join_recordings([parts[0], *later_parts]) if later_parts else parts[0]
 
 
-def _ids_joined(body: Body) -> str:
+def _ids_joined(body: FollowedBody) -> str:
     ids = sorted(body.track_ids)
     return f"followed one body through the ids {list_some(ids)}" if len(ids) > 1 else ""
 
 
-def _listed(bodies: Sequence[Body]) -> str:
+def _listed(bodies: Sequence[FollowedBody]) -> str:
     def described(recording: Recording) -> str:
         stillness = ", never moves" if is_motionless(recording) else ""
         return f"{recording.body_id} ({recording.seconds_seen:.1f} s{stillness})"

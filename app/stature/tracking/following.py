@@ -37,7 +37,7 @@ _BODIES_RECALLED = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class FollowedBody:
     """One person's raw frames, or one ghost's, and the tracker's ids under which they came."""
 
     recording: Recording
@@ -48,19 +48,19 @@ class Body:
         """Its first tracker id, with a letter added if an earlier body began under that one."""
         return self.recording.body_id
 
-    def is_seen_with(self, other: "Body") -> bool:
+    def is_seen_with(self, other: "FollowedBody") -> bool:
         own, theirs = self.recording, other.recording
         return own.start <= theirs.end and theirs.start <= own.end
 
 
-def follow_bodies(tracks: Sequence[Recording]) -> list[Body]:
+def follow_bodies(tracks: Sequence[Recording]) -> list[FollowedBody]:
     """Split and rejoin one file's tracks, so that each body has a recording of its own.
 
     Frames that carry straight on are one body's. Across a dropout or a leap they must also look
     alike, and the more so the less their id, place and time say for it.
     """
     if any(track.skeleton.missing(ESSENTIAL_JOINTS) for track in tracks):
-        return [Body(track, frozenset([track.body_id])) for track in tracks]
+        return [FollowedBody(track, frozenset([track.body_id])) for track in tracks]
     interval = 1 / max(tracks, key=len).frame_rate
     bodies = chain_tracklets(tracks, interval)
     # Longer bodies are easier to compare, so those that are left get another try.
@@ -75,7 +75,7 @@ def follow_bodies(tracks: Sequence[Recording]) -> list[Body]:
     sharers = Counter(track for body in bodies if body not in slips for track in _tracks_of(body))
     lost = Counter(each.track for body in strays for each in body for _ in range(len(each)))
 
-    followed: dict[str, Body] = {}
+    followed: dict[str, FollowedBody] = {}
     for body in bodies:
         first, *others = own = _tracks_of(body)
         is_whole_track = not others and (sharers[first] <= 1 or first not in hosts)
@@ -87,7 +87,7 @@ def follow_bodies(tracks: Sequence[Recording]) -> list[Body]:
             if body_id in followed:
                 body_id = _unused_id(body_id, {*followed, *(each.body_id for each in tracks)})
             first = replace(_recording_of(body, interval), body_id=body_id, dropped=dict(dropped))
-        followed[first.body_id] = Body(first, frozenset(track.body_id for track in own))
+        followed[first.body_id] = FollowedBody(first, frozenset(track.body_id for track in own))
     return list(followed.values())
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from stature.errors import StatureError
 from stature.progress import Cancelled
-from stature.sensors import Address, Drop, Replay, State, Supervisor, open_source, send_frames
+from stature.sensors import Address, Drop, Replay, SourceState, Supervisor, open_source, send_frames
 from stature.skeleton import AZURE, KINECT_V1, KINECT_V2, Joint, clean_recording
 from stature.skeleton.simulation import Walker
 from tests.sensors.fakes import WALK, send_datagrams
@@ -57,12 +57,12 @@ def test_the_status_follows_the_bridge_and_counts_its_bad_packets(source):
     supervisor = Supervisor(source, stall_seconds=0.2)
     with closing(supervisor.frames()) as frames:
         next(frames)
-        assert supervisor.status.state is State.CONNECTING
+        assert supervisor.status.state is SourceState.CONNECTING
         send_datagrams([b"", b"junk"], source.address)
         send_frames(Replay([WALK.clip(0, 0.1)], paced=False), source.address)
         until_silence(frames)
         next(frames)
-        assert supervisor.status.state is State.STALLED
+        assert supervisor.status.state is SourceState.STALLED
         assert supervisor.status.dropped == {Drop.MALFORMED: 2}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stature.formats import RecordingFile
-from stature.gallery.enrolment import Enrollee, Outcome, Status
+from stature.gallery import Enrollee, EnrolmentOutcome, EnrolmentStatus, describe_enrolment
 from stature.gui.widgets.table import Column, Table
 
 
@@ -15,11 +15,11 @@ class Entry:
     file: RecordingFile
     enrollee: Enrollee | None = None
     bodies: Sequence[str] = ()
-    outcome: Outcome | None = None
+    outcome: EnrolmentOutcome | None = None
 
     @property
     def is_waiting(self) -> bool:
-        return self.outcome is None or self.outcome.status is Status.REFUSED
+        return self.outcome is None or self.outcome.status is EnrolmentStatus.REFUSED
 
     @property
     def person(self) -> str:
@@ -34,15 +34,19 @@ class Entry:
         state = "Needs a choice" if self.outcome.needs_choice else self.outcome.status.capitalize()
         if self.outcome.warning:
             return f"{state}, but {self.outcome.warning}"
-        return f"{state}: {self.outcome.details}" if self.outcome.details else state
+        return (
+            f"{state}: {describe_enrolment(self.outcome)}"
+            if describe_enrolment(self.outcome)
+            else state
+        )
 
     @property
     def tone(self) -> str:
-        if self.outcome is None or self.outcome.status is Status.DUPLICATE:
+        if self.outcome is None or self.outcome.status is EnrolmentStatus.DUPLICATE:
             return "muted"
         if self.outcome.needs_choice or self.outcome.warning:
             return "caution"
-        return "good" if self.outcome.status is Status.ENROLLED else "bad"
+        return "good" if self.outcome.status is EnrolmentStatus.ENROLLED else "bad"
 
 
 def file_table() -> Table[Entry]:

@@ -4,8 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.advice import advice
-from stature.gallery.people import Person
+from stature.gallery import Person, advice
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import STRETCH, column

@@ -11,10 +11,16 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.formats import RecordingFile, find_files
-from stature.gallery.checking import enrol_and_check
-from stature.gallery.enrolment import Enroller, Outcome, Status, Submission, summarise
-from stature.gallery.folder_options import remembered_options
-from stature.gallery.people import id_of
+from stature.gallery import (
+    Enroller,
+    EnrolmentOutcome,
+    EnrolmentStatus,
+    Submission,
+    enrol_and_check,
+    id_of,
+    remembered_options,
+    summarise_enrolment,
+)
 from stature.gui.enrol.file_list import Entry, file_table
 from stature.gui.enrol.identity import IdentityForm
 from stature.gui.enrol.namesakes import settle_namesakes
@@ -35,7 +41,7 @@ from stature.tracking import choose_walker, follow_bodies, people_among
 from stature.words import count_of, sentence
 
 
-class Naming(Enum):
+class NameSource(Enum):
     TYPED = "One person, named here"
     FOLDER = "Each file's folder names them"
     PATTERN = "Each file's name holds theirs"
@@ -47,7 +53,9 @@ class FileEnrolment(QWidget):
         self._workspace = workspace
         self._entries: list[Entry] = []
         self._busy = False
-        self.naming = Picker([(each.value, each) for each in Naming], "Where the names come from")
+        self.naming = Picker(
+            [(each.value, each) for each in NameSource], "Where the names come from"
+        )
         self.identity = IdentityForm(workspace)
         self.pattern = QLineEdit("{person}_*")
         self.pattern.setToolTip("{person} stands for the name, and * for any other text")
@@ -113,8 +121,8 @@ class FileEnrolment(QWidget):
         self._entries = list(({file: Entry(file) for file in files} | waiting).values())
         # Several folders are several people far more often than not, and mixing them up is worse.
         folders = {entry.file.path.parent for entry in self._entries}
-        if len(folders) > 1 and self.naming.value is Naming.TYPED:
-            self.naming.choose(Naming.FOLDER)
+        if len(folders) > 1 and self.naming.value is NameSource.TYPED:
+            self.naming.choose(NameSource.FOLDER)
         self.summary.hide()
         self._list()
 
@@ -142,11 +150,11 @@ class FileEnrolment(QWidget):
 
     def _name_entries(self) -> None:
         naming = self.naming.value
-        self.identity.name.setVisible(naming is Naming.TYPED)
-        self.pattern.setVisible(naming is Naming.PATTERN)
+        self.identity.name.setVisible(naming is NameSource.TYPED)
+        self.pattern.setVisible(naming is NameSource.PATTERN)
         enrollee = self.identity.enrollee
-        enrollee = enrollee if naming is Naming.TYPED else replace(enrollee, name=None)
-        pattern = self.pattern.text() if naming is Naming.PATTERN else None
+        enrollee = enrollee if naming is NameSource.TYPED else replace(enrollee, name=None)
+        pattern = self.pattern.text() if naming is NameSource.PATTERN else None
         for entry in self._entries:
             if entry.is_waiting and not self._busy:
                 entry.enrollee = None
@@ -212,7 +220,7 @@ class FileEnrolment(QWidget):
             if each.enrollee
         ]
 
-        def report(position: int, outcome: Outcome) -> None:
+        def report(position: int, outcome: EnrolmentOutcome) -> None:
             entries[position].outcome = outcome
 
         work = partial(enrol_and_check, enroller, submissions, report)
@@ -254,9 +262,11 @@ class FileEnrolment(QWidget):
             self._adjust(entry)
 
     def _conclude(self) -> None:
-        outcomes: list[Outcome] = [entry.outcome for entry in self._entries if entry.outcome]
-        self.summary.say(summarise(outcomes))
-        if any(outcome.status is Status.ENROLLED for outcome in outcomes):
+        outcomes: list[EnrolmentOutcome] = [
+            entry.outcome for entry in self._entries if entry.outcome
+        ]
+        self.summary.say(summarise_enrolment(outcomes))
+        if any(outcome.status is EnrolmentStatus.ENROLLED for outcome in outcomes):
             self.identity.clear()
         # What needs attention comes first, or it would be lost among hundreds of rows.
         self._entries.sort(key=lambda entry: entry.tone == "good")

@@ -5,8 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.enrolment import Enrollee, Outcome
-from stature.gallery.takes import UnfinishedTake, latest_take
+from stature.gallery import Enrollee, EnrolmentOutcome, UnfinishedTake, latest_take
 from stature.gui.enrol.fresh_pass import FreshPass
 from stature.gui.enrol.identity import IdentityForm
 from stature.gui.enrol.namesakes import settle_namesakes
@@ -129,7 +128,7 @@ class GuidedEnrolment(QWidget):
         self._show_step(self.review)
         self.review.show_take(take)
 
-    def _check(self, outcome: Outcome) -> None:
+    def _check(self, outcome: EnrolmentOutcome) -> None:
         assert outcome.person is not None
         self._enrollee = replace(self._enrollee, id=outcome.person.id, is_new=False)
         self._show_step(self.fresh_pass)

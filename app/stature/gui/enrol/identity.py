@@ -5,8 +5,7 @@ from datetime import date
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.names import LONGEST_NAME, tidy_name
+from stature.gallery import LONGEST_NAME, Enrollee, tidy_name
 from stature.gui.widgets.controls import check_box
 from stature.gui.widgets.layouts import column
 from stature.gui.workspace import Workspace

@@ -6,9 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.names import fold_name
-from stature.gallery.people import Person
+from stature.gallery import Enrollee, Person, fold_name
 from stature.gui.widgets.dialogs import ask
 from stature.gui.widgets.person_dialog import choose_person
 from stature.words import list_some

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from stature.errors import InsufficientDataError
-from stature.gallery.enrolment import Enrollee
+from stature.gallery import Enrollee
 from stature.gui.enrol.meters import CoverageMeters
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button

@@ -8,8 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from stature.gallery.checking import warning_for
-from stature.gallery.takes import UnfinishedTake, discard_take, save_take
+from stature.gallery import UnfinishedTake, discard_take, save_take, warning_for
 from stature.gui.enrol.meters import CoverageMeters
 from stature.gui.enrol.namesakes import settle_namesakes
 from stature.gui.jobs import Job
@@ -29,7 +28,7 @@ class TakeReview(QWidget):
     """This is the side panel; `viewer` goes where the live stage was."""
 
     saved = Signal(object)
-    """The `Outcome`."""
+    """The `EnrolmentOutcome`."""
     retake_requested = Signal(object)
     """The `Enrollee`."""
     discarded = Signal()
@@ -107,16 +106,15 @@ class TakeReview(QWidget):
             text.setText(f"{verb} at {self._take.recording.times[slider.value()]:.1f} s")
         self.meters.show_coverage(coverage)
         self.save_button.setEnabled(obstacle is None)
-        joined = bool(recording.cuts)
-        remarks = [
-            "This take was recovered after an interruption." * self._recovered,
-            "It was interrupted, so check that it shows one person throughout." * joined,
-            "Trim away anything that is not their usual walk.",
-            "A fuller take would make them easier to recognise." * (not coverage.is_enough),
-        ]
-        self.remark.say(
-            sentence(obstacle or " ".join(filter(None, remarks))), "bad" if obstacle else ""
-        )
+        remarks = []
+        if self._recovered:
+            remarks.append("This take was recovered after an interruption.")
+        if recording.cuts:
+            remarks.append("It was interrupted, so check that it shows one person throughout.")
+        remarks.append("Trim away anything that is not their usual walk.")
+        if not coverage.is_enough:
+            remarks.append("A fuller take would make them easier to recognise.")
+        self.remark.say(sentence(obstacle or " ".join(remarks)), "bad" if obstacle else "")
 
     def _check(self) -> None:
         take = self.take

@@ -11,12 +11,19 @@ from PySide6.QtWidgets import QWidget
 
 from stature.errors import FileError
 from stature.formats import AmbiguousFileError, RecordingFile, find_files
-from stature.gallery.folder_options import remembered_options
-from stature.gallery.identification import Answer, Question, identify_files
-from stature.gallery.people import Person
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import short_source
-from stature.gallery.reviewing import confirm_suggestion
+from stature.gallery import (
+    IdentifiedBody,
+    Person,
+    ProbeOptions,
+    Recogniser,
+    confirm_suggestion,
+    describe_handling,
+    headline,
+    headline_with_question,
+    identify_files,
+    remembered_options,
+    short_source,
+)
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.controls import Button, Picker
@@ -35,7 +42,7 @@ from stature.reports.plots.evidence import draw_scores_over_time
 from stature.reports.stage import Playback, Tag
 from stature.words import sentence
 
-Reply = Answer | FileError
+Reply = IdentifiedBody | FileError
 
 
 class FileIdentification(QWidget):
@@ -112,7 +119,7 @@ class FileIdentification(QWidget):
         gallery, claimed, method = self._workspace.gallery, self.claim.value, self.method
 
         def work(progress: Progress) -> list[Reply]:
-            question = Question(claimed, options=remembered_options(gallery))
+            question = ProbeOptions(claimed, options=remembered_options(gallery))
             replies = list(earlier)
             with suppress(Cancelled):  # what was answered so far is still worth showing
                 for reply in identify_files(
@@ -144,7 +151,7 @@ class FileIdentification(QWidget):
 
     def _mention_the_gone(self, replies: Sequence[Reply | None]) -> bool:
         """An erased person must not stay on the screen, or come back to it with a late answer."""
-        answers = (reply.identification for reply in replies if isinstance(reply, Answer))
+        answers = (reply.identification for reply in replies if isinstance(reply, IdentifiedBody))
         return any(each.id in self._workspace.gone for found in answers for each in found.people)
 
     def _show_replies(self, replies: Sequence[Reply]) -> None:
@@ -165,14 +172,14 @@ class FileIdentification(QWidget):
     def _show_current(self) -> None:
         reply = self.replies.current
         self.player.stages[0].caption.setText(_file_of(reply) if reply else "")
-        self.evidence.setVisible(isinstance(reply, Answer))
+        self.evidence.setVisible(isinstance(reply, IdentifiedBody))
         self.question.withdraw()
-        if isinstance(reply, Answer):
+        if isinstance(reply, IdentifiedBody):
             self._ask_about(reply)
             found, recording = reply.identification, reply.recording
-            self.player.load(Playback(recording), tag=Tag(found.headline, found.decision))
+            self.player.load(Playback(recording), tag=Tag(headline(found), found.decision))
             self.player.show_weights(found.weights_in)
-            self.verdict.show_verdict(found, reply.remarks)
+            self.verdict.show_verdict(found, describe_handling(reply))
             self.candidates.show_candidates(found, found.person)
             self.evidence.draw(
                 lambda canvas: draw_scores_over_time(canvas, found, recording.seconds)
@@ -184,7 +191,7 @@ class FileIdentification(QWidget):
                 "Cannot use this file", sentence(reply.cause) if reply else "", "bad"
             )
 
-    def _ask_about(self, answer: Answer) -> None:
+    def _ask_about(self, answer: IdentifiedBody) -> None:
         gallery, result_id = self._workspace.gallery, answer.result_id
         near_miss = answer.identification.near_miss
         if near_miss and result_id and result_id not in self._answered:
@@ -194,7 +201,7 @@ class FileIdentification(QWidget):
             )
 
     def _note_answer(self) -> None:
-        if isinstance(reply := self.replies.current, Answer):
+        if isinstance(reply := self.replies.current, IdentifiedBody):
             self._answered.add(reply.result_id)
 
     def _move_cursor(self, seconds: float) -> None:
@@ -204,7 +211,8 @@ class FileIdentification(QWidget):
 
 def _count(replies: Sequence[Reply]) -> str:
     kinds = Counter(
-        each.identification.decision if isinstance(each, Answer) else "unusable" for each in replies
+        each.identification.decision if isinstance(each, IdentifiedBody) else "unusable"
+        for each in replies
     )
     return ", ".join(
         f"{count:,} {'named' if kind == 'match' else kind}" for kind, count in kinds.items()
@@ -212,21 +220,29 @@ def _count(replies: Sequence[Reply]) -> str:
 
 
 def _path_of(reply: Reply) -> str:
-    return reply.source if isinstance(reply, Answer) else str(reply.path)
+    return reply.source if isinstance(reply, IdentifiedBody) else str(reply.path)
 
 
 def _file_of(reply: Reply) -> str:
     name = short_source(_path_of(reply), parts=2)
     return (
         f"{name}, body {reply.recording.body_id}"
-        if isinstance(reply, Answer) and reply.has_company
+        if isinstance(reply, IdentifiedBody) and reply.has_company
         else name
     )
 
 
 def _summary_of(reply: Reply) -> str:
-    return reply.identification.summary if isinstance(reply, Answer) else sentence(reply.cause)
+    return (
+        headline_with_question(reply.identification)
+        if isinstance(reply, IdentifiedBody)
+        else sentence(reply.cause)
+    )
 
 
 def _tone_of(reply: Reply) -> str:
-    return DECISION_TONES[reply.identification.decision] if isinstance(reply, Answer) else "bad"
+    return (
+        DECISION_TONES[reply.identification.decision]
+        if isinstance(reply, IdentifiedBody)
+        else "bad"
+    )

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 
-from stature.gallery.enrolment import Enroller
+from stature.gallery import Enroller
 from stature.gui.widgets.near_miss import NearMissQuestion
 from stature.gui.workspace import Workspace
 from stature.identifiers import Decision

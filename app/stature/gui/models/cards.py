@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from stature.gallery.models import ModelStatus, State, overall_state
+from stature.gallery import ModelState, ModelStatus, overall_state
 from stature.gui.widgets.layouts import STRETCH, column, row
 from stature.gui.widgets.text import label, paragraph
 from stature.identifiers import Identifier
 from stature.identifiers.settings import changed_settings, show_settings
 
-STATE_TONES = {State.READY: "good", State.OUT_OF_DATE: "caution", State.UNAVAILABLE: "bad"}
+STATE_TONES = {
+    ModelState.READY: "good",
+    ModelState.OUT_OF_DATE: "caution",
+    ModelState.UNAVAILABLE: "bad",
+}
 
 
 class MethodCard(QPushButton):

@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from stature.evaluation import Failure, Result
-from stature.evaluation.figures import RANKING_FIGURES, Figure
+from stature.evaluation.metrics import RANKING_METRICS, Metric
 from stature.evaluation.study import Study
-from stature.gallery.comparison import compare_on_gallery
-from stature.gallery.models import ModelStatus
+from stature.gallery import ModelStatus, compare_on_gallery
 from stature.gui.jobs import Job
 from stature.gui.models.confusion import ConfusionView
 from stature.gui.models.strangers import StrangersView
@@ -59,7 +58,7 @@ class ComparisonView(QWidget):
         self._report_button.setEnabled(False)
 
         self.table = Table[Outcome](
-            [Column("Method", lambda each: each.label), *map(_column_of, RANKING_FIGURES)]
+            [Column("Method", lambda each: each.label), *map(_column_of, RANKING_METRICS)]
         )
         self.notes = ShrinkingLabel(role="muted")
         self.cmc = PlotView(
@@ -172,7 +171,7 @@ class ComparisonView(QWidget):
             self._workspace.save_report(evaluation_report(self.study), path)
 
 
-def _column_of(figure: Figure[Result]) -> Column[Outcome]:
+def _column_of(figure: Metric[Result]) -> Column[Outcome]:
     return Column(
         figure.title,
         lambda each: figure.text(each) if isinstance(each, Result) else "–",

@@ -7,12 +7,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from stature.evaluation import Result, Trial
-from stature.gallery.recordings import (
-    StoredRecording,
-    list_recordings,
-    load_recording,
-    short_source,
-)
+from stature.gallery import StoredRecording, list_recordings, load_recording, short_source
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button, Picker
 from stature.gui.widgets.layouts import column, panel, row

@@ -6,8 +6,15 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from stature.errors import StatureError
-from stature.gallery.models import ModelStatus, State, current_model, overall_state, train
-from stature.gallery.preferences import Recipe
+from stature.gallery import (
+    ModelState,
+    ModelStatus,
+    Recipe,
+    current_model,
+    describe_model,
+    overall_state,
+    train_method,
+)
 from stature.gui.jobs import Job
 from stature.gui.models.settings_form import SettingsForm
 from stature.gui.widgets.controls import Button
@@ -85,15 +92,17 @@ class MethodPanel(QWidget):
 
     def show_statuses(self, statuses: Sequence[ModelStatus], *, active: bool) -> None:
         state = overall_state(statuses)
-        self.state.say("\n".join(f"{each.skeleton.title}: {each.summary}." for each in statuses))
-        self.activate_button.setEnabled(not active and state is not State.UNAVAILABLE)
+        self.state.say(
+            "\n".join(f"{each.skeleton.title}: {describe_model(each)}." for each in statuses)
+        )
+        self.activate_button.setEnabled(not active and state is not ModelState.UNAVAILABLE)
         self.activate_button.setText("In use" if active else "Use for identifying")
-        self.train_button.setEnabled(state is not State.UNAVAILABLE or self._job is not None)
+        self.train_button.setEnabled(state is not ModelState.UNAVAILABLE or self._job is not None)
         if statuses and statuses[0].recipe != self._stored_recipe:
             self._stored_recipe = statuses[0].recipe
             self.form.show_recipe(self._stored_recipe)
         if self._stored_recipe.identifier.weighs_links:
-            self._load_correlation([each for each in statuses if each.state is State.READY])
+            self._load_correlation([each for each in statuses if each.state is ModelState.READY])
 
     def _load_correlation(self, ready: Sequence[ModelStatus]) -> None:
         def draw(model: Model) -> None:
@@ -125,7 +134,7 @@ class MethodPanel(QWidget):
         self.train_button.setText("Stop")
         self._job = self._workspace.jobs.start(
             Job(
-                partial(train, self._workspace.gallery, recipe),
+                partial(train_method, self._workspace.gallery, recipe),
                 lambda _: self._workspace.announced.emit(f"Trained {self._method}"),
                 f"Training {self._method}",
                 progressed=self._extend_curves,

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from stature.gallery.models import ModelStatus, model_statuses
+from stature.gallery import ModelStatus, model_statuses
 from stature.gui.jobs import Job
 from stature.gui.models.cards import MethodCard
 from stature.gui.models.comparison import ComparisonView

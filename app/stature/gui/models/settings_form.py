@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from stature.gallery.preferences import Recipe
+from stature.gallery import Recipe
 from stature.gui.widgets.controls import Picker
 from stature.gui.widgets.layouts import form
 from stature.gui.widgets.text import Label, label, tooltip
@@ -50,4 +50,6 @@ def _editor_for(setting: Setting) -> Picker[str] | QLineEdit:
     choices = ("true", "false") if setting.kind is bool else setting.choices
     if not choices:
         return QLineEdit()
-    return Picker((choice, choice) for choice in (*[AUTO][: setting.optional], *choices))
+    if setting.optional:
+        choices = (AUTO, *choices)
+    return Picker((choice, choice) for choice in choices)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from stature.evaluation import Result
-from stature.evaluation.open_set_results import OPEN_SET_FIGURES
+from stature.evaluation.open_set_results import OPEN_SET_METRICS
 from stature.evaluation.study import Study
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
@@ -23,7 +23,7 @@ class StrangersView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.figures = {
-            figure: label(role="chip", tip=figure.meaning) for figure in OPEN_SET_FIGURES
+            figure: label(role="chip", tip=figure.meaning) for figure in OPEN_SET_METRICS
         }
         self.trade_off = PlotView(
             "Each curve moves the threshold. Its dot is the strictness in force."

@@ -31,7 +31,7 @@ _PAIRS = list(zip(LIMBS[LEFT_LIMBS], LIMBS[RIGHT_LIMBS], strict=True))
 
 
 @dataclass(frozen=True)
-class Study:
+class WalkAnalysis:
     """What the plots need of a recording, worked out off the window's thread."""
 
     playback: Playback
@@ -95,7 +95,7 @@ class Analysis(QTabWidget):
             player.moved.connect(plot.move_cursor)
             plot.clicked.connect(lambda seconds, _: player.seek(seconds))
 
-    def show_study(self, study: Study) -> None:
+    def show_study(self, study: WalkAnalysis) -> None:
         symmetry, cycles = study.symmetry, study.cycles
         self.limbs.draw(partial(draw_limbs_over_time, times=cycles.times, symmetry=symmetry))
         self.lengths.draw(partial(draw_paired_lengths, symmetry=symmetry))

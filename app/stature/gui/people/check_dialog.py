@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.checking import Finding
-from stature.gallery.recordings import short_source
+from stature.gallery import Finding, short_source
 from stature.gui.widgets.dialogs import Dialog
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import paragraph

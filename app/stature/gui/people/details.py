@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.erasure import erase_recording
-from stature.gallery.export import export_recordings
-from stature.gallery.measures import measures_in_context
-from stature.gallery.people import Person, Profile, edit_person, merge_people
-from stature.gallery.recordings import (
+from stature.gallery import (
+    Person,
+    Profile,
     StoredRecording,
+    edit_person,
+    erase_recording,
+    export_recordings,
     list_recordings,
     load_recording,
+    measures_in_context,
+    merge_people,
     move_recording,
     short_source,
 )
 from stature.gui.jobs import Job
-from stature.gui.people.analysis import Analysis, Study
+from stature.gui.people.analysis import Analysis, WalkAnalysis
 from stature.gui.people.editor import PersonEditor
 from stature.gui.people.faces import FacesPanel
 from stature.gui.widgets.controls import Button, Picker, menu_button
@@ -124,7 +127,7 @@ class PersonDetails(QWidget):
         stored, jobs = self.recordings.value, self._workspace.jobs
         jobs.start(
             Job(
-                lambda _: Study.of(load_recording(self._gallery, stored.id)),
+                lambda _: WalkAnalysis.of(load_recording(self._gallery, stored.id)),
                 self._show_study,
                 slot=self,
             )
@@ -138,7 +141,7 @@ class PersonDetails(QWidget):
             )
         )
 
-    def _show_study(self, study: Study) -> None:
+    def _show_study(self, study: WalkAnalysis) -> None:
         self.analysis.show_study(study)
         self.player.load(study.playback)
 

@@ -4,8 +4,7 @@ from datetime import date
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from stature.gallery.names import LONGEST_NAME, tidy_name
-from stature.gallery.people import Profile
+from stature.gallery import LONGEST_NAME, Profile, tidy_name
 from stature.gui.widgets.controls import DayEdit, check_box
 from stature.gui.widgets.dialogs import Dialog
 from stature.gui.widgets.layouts import STRETCH, form, row

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from stature.errors import FileError
 from stature.features.face_detection import CROP_SHAPE
 from stature.formats.pictures import PICTURE_SUFFIXES
-from stature.gallery.faces import (
+from stature.gallery import (
     AddedPhoto,
+    Profile,
     StoredFace,
     add_photos,
     list_faces,
     remove_face,
     set_keeps_faces,
 )
-from stature.gallery.people import Profile
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button, check_box
 from stature.gui.widgets.dialogs import choose_files, confirm_loss
@@ -107,11 +107,9 @@ class FacesPanel(QWidget):
             for each in outcomes
             if isinstance(each, FileError)
         ]
-        more = len(errors) - _MOST_ERRORS_SHOWN
-        self.problems.say(
-            "\n".join([*errors[:_MOST_ERRORS_SHOWN], f"and {more} more" * (more > 0)]).strip(),
-            "bad",
-        )
+        if (more := len(errors) - _MOST_ERRORS_SHOWN) > 0:
+            errors[_MOST_ERRORS_SHOWN:] = [f"and {more} more"]
+        self.problems.say("\n".join(errors), "bad")
 
     def _switch(self, keep: bool) -> None:
         text = "Their faces go for good, with every model fitted on them and the automatic backups."

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from stature.gallery.checking import Finding, check_gallery
-from stature.gallery.erasure import erase_people
-from stature.gallery.people import Profile, list_profiles
+from stature.gallery import Finding, Profile, check_gallery, erase_people, list_profiles
 from stature.gui.jobs import Job
 from stature.gui.page import Page
 from stature.gui.people.check_dialog import choose_finding

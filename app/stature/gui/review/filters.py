@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery.results import ResultFilter, Review
+from stature.gallery import ResultFilter, Review
 from stature.gui.widgets.controls import DayEdit, Picker
 from stature.gui.widgets.layouts import STRETCH, panel, row
 from stature.gui.widgets.text import label

@@ -6,12 +6,18 @@ from PySide6.QtWidgets import QWidget
 
 from stature.features.gait_cycles import from_first_step
 from stature.features.measures import LIMBS, MEASURE_NAMES
-from stature.gallery.answers import Identification
-from stature.gallery.explanation import Explanation, explain_result
-from stature.gallery.recognition import Recogniser
-from stature.gallery.recordings import short_source
-from stature.gallery.results import UNKNOWN_CLIP_DAYS, Result
-from stature.gallery.reviewing import load_probe
+from stature.gallery import (
+    UNKNOWN_CLIP_DAYS,
+    Explanation,
+    Identification,
+    LoggedResult,
+    Recogniser,
+    describe_review,
+    evidence_by_title,
+    explain_result,
+    load_probe,
+    short_source,
+)
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, tabs
@@ -64,10 +70,10 @@ class ResultInspector(QWidget):
         self.limbs.hovered.connect(self._light_limb)
         workspace.gallery_changed.connect(self._forget)
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: LoggedResult) -> None:
         """What is in the row shows at once, and the recordings when they have loaded."""
         self._workspace.jobs.abandon(self.verdict)
-        self.review.say(result.review_summary)
+        self.review.say(describe_review(result))
         self._show_identification(result.identification)
         if self.explanation and self.explanation.result.id == result.id:
             return
@@ -91,7 +97,7 @@ class ResultInspector(QWidget):
 
         self._workspace.jobs.start(Job(load, self._show_explanation, slot=self))
 
-    def rerun(self, result: Result, method: str) -> None:
+    def rerun(self, result: LoggedResult, method: str) -> None:
         """Show what another method says of the probe. The log keeps the original answer."""
         gallery, claimed = self._workspace.gallery, result.identification.claimed
 
@@ -117,7 +123,9 @@ class ResultInspector(QWidget):
         self.method.say(found.method)
         self.candidates.show_candidates(found, found.person)
         self.evidence.draw(partial(draw_method_evidence, found=found))
-        self.figures.setText("  ·  ".join(f"{name} {text}" for name, text in found.figures.items()))
+        self.figures.setText(
+            "  ·  ".join(f"{name} {text}" for name, text in evidence_by_title(found).items())
+        )
 
     def _show_explanation(self, loaded: _Loaded) -> None:
         self.explanation, playbacks = loaded

@@ -6,20 +6,24 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from stature.gallery.checking import warning_for
-from stature.gallery.enrolment import Enrollee
-from stature.gallery.erasure import erase_results
-from stature.gallery.export import export_results
-from stature.gallery.people import Person, id_of
-from stature.gallery.results import EVERY_RESULT, Result, Review
-from stature.gallery.reviewing import (
-    Tally,
+from stature.gallery import (
+    EVERY_RESULT,
+    Enrollee,
+    LoggedResult,
+    Person,
+    Review,
+    ReviewCounts,
     clear_review,
     confirm_answers,
+    count_reviews,
     enrol_probe,
+    erase_results,
+    export_results,
+    id_of,
     load_probe,
     set_truth,
-    tally_reviews,
+    summarise_reviews,
+    warning_for,
 )
 from stature.gui.jobs import Job
 from stature.gui.page import Page
@@ -161,11 +165,11 @@ class ReviewPage(Page):
     def _tally(self) -> None:
         gallery, wanted = self.workspace.gallery, self.filters.wanted
         self.workspace.jobs.start(
-            Job(lambda _: tally_reviews(gallery, wanted), self._show_tally, slot=self.accuracy)
+            Job(lambda _: count_reviews(gallery, wanted), self._show_tally, slot=self.accuracy)
         )
 
-    def _show_tally(self, tally: Tally) -> None:
-        self.accuracy.say(tally.summary)
+    def _show_tally(self, tally: ReviewCounts) -> None:
+        self.accuracy.say(summarise_reviews(tally))
 
     def _show_current(self) -> None:
         self.question.withdraw()
@@ -183,7 +187,7 @@ class ReviewPage(Page):
             count > 1 or (result is not None and result.identification.is_confirmable)
         )
 
-    def _ask_about(self, result: Result) -> None:
+    def _ask_about(self, result: LoggedResult) -> None:
         near_miss = result.identification.near_miss
         is_open = result.review is Review.UNREVIEWED and result.id not in self._answered
         if near_miss and result.probe_id and is_open:
@@ -233,7 +237,9 @@ class ReviewPage(Page):
         for candidate in self.inspector.candidates.candidates[rank : rank + 1]:
             self._settle(candidate.person)
 
-    def _choose_person(self, result: Result, title: str, advice: str, verb: str) -> Person | None:
+    def _choose_person(
+        self, result: LoggedResult, title: str, advice: str, verb: str
+    ) -> Person | None:
         likely = [result.true_person, *(each.person for each in result.identification.candidates)]
         people = dict.fromkeys([*filter(None, likely), *self.workspace.overview.people])
         return choose_person(self, title, advice, list(people), verb)

@@ -4,9 +4,18 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Self, overload
 
-from stature.gallery import Gallery
-from stature.gallery.recordings import short_source
-from stature.gallery.results import Result, ResultFilter, Review, find_results, load_results
+from stature.gallery import (
+    GalleryStore,
+    LoggedResult,
+    ResultFilter,
+    Review,
+    describe_review,
+    find_results,
+    headline,
+    headline_with_question,
+    load_results,
+    short_source,
+)
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import DECISION_TONES
 
@@ -14,16 +23,16 @@ _PAGE_ROWS = 40
 _PAGES_KEPT = 25
 
 
-class ResultRows(Sequence[Result | None]):
+class ResultRows(Sequence[LoggedResult | None]):
     """A row is None if its result was erased after the ids were listed."""
 
-    def __init__(self, gallery: Gallery, ids: Sequence[int]) -> None:
+    def __init__(self, gallery: GalleryStore, ids: Sequence[int]) -> None:
         self.ids = ids
         self._gallery = gallery
-        self._pages: dict[int, dict[int, Result]] = {}
+        self._pages: dict[int, dict[int, LoggedResult]] = {}
 
     @classmethod
-    def matching(cls, gallery: Gallery, wanted: ResultFilter, shown: int | None) -> Self:
+    def matching(cls, gallery: GalleryStore, wanted: ResultFilter, shown: int | None) -> Self:
         """The first page and the shown result's come along, to spare the window's thread."""
         rows = cls(gallery, find_results(gallery, wanted))
         rows._page(0)
@@ -34,10 +43,10 @@ class ResultRows(Sequence[Result | None]):
         return len(self.ids)
 
     @overload
-    def __getitem__(self, row: int) -> Result | None: ...
+    def __getitem__(self, row: int) -> LoggedResult | None: ...
     @overload
-    def __getitem__(self, row: slice) -> Sequence[Result | None]: ...
-    def __getitem__(self, row: int | slice) -> Result | Sequence[Result | None] | None:
+    def __getitem__(self, row: slice) -> Sequence[LoggedResult | None]: ...
+    def __getitem__(self, row: int | slice) -> LoggedResult | Sequence[LoggedResult | None] | None:
         if isinstance(row, slice):
             return ResultRows(self._gallery, self.ids[row])
         return self._page(row // _PAGE_ROWS).get(self.ids[row])
@@ -49,7 +58,7 @@ class ResultRows(Sequence[Result | None]):
         """Read rows afresh when they are next shown."""
         self._pages.clear()
 
-    def _page(self, number: int) -> dict[int, Result]:
+    def _page(self, number: int) -> dict[int, LoggedResult]:
         if number not in self._pages:
             if len(self._pages) >= _PAGES_KEPT:
                 self.forget()
@@ -58,8 +67,8 @@ class ResultRows(Sequence[Result | None]):
         return self._pages[number]
 
 
-def results_table() -> Table[Result]:
-    return Table[Result](
+def results_table() -> Table[LoggedResult]:
+    return Table[LoggedResult](
         [
             Column(
                 "When",
@@ -75,21 +84,21 @@ def results_table() -> Table[Result]:
             ),
             Column(
                 "Answer",
-                lambda each: each.identification.headline,
-                detail=lambda each: each.identification.summary,
+                lambda each: headline(each.identification),
+                detail=lambda each: headline_with_question(each.identification),
                 tone=lambda each: DECISION_TONES[each.identification.decision],
             ),
             Column(
                 "Review",
                 lambda each: "–" if each.review is Review.UNREVIEWED else each.review.capitalize(),
                 letters=8,
-                detail=lambda each: each.review_summary,
+                detail=lambda each: describe_review(each),
             ),
         ],
         several=True,
     )
 
 
-def _when(result: Result) -> str:
+def _when(result: LoggedResult) -> str:
     moment = result.created_at.astimezone()
     return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%d %b}"

@@ -6,8 +6,15 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from stature.gallery.answers import SOMEONE_ELSE, Candidate, Identification
-from stature.gallery.people import Person
+from stature.gallery import (
+    SOMEONE_ELSE,
+    Candidate,
+    Identification,
+    Person,
+    headline,
+    percentages,
+    reason_sentence,
+)
 from stature.gui.theme import THEME
 from stature.gui.widgets.layouts import STRETCH, column
 from stature.gui.widgets.text import DECISION_TONES, ShrinkingLabel, paragraph, tooltip
@@ -37,7 +44,7 @@ class CandidateBars(QWidget):
     def show_candidates(self, found: Identification | None, named: Person | None = None) -> None:
         """`named` is the person whose name is shown, if anyone's is."""
         self.candidates = found.leading(self._rows) if found else ()
-        self.percentages = found.percentages(self._rows) if found else ()
+        self.percentages = percentages(found, self._rows) if found else ()
         self._named = named
         self.setAccessibleName(
             "; ".join(
@@ -91,8 +98,8 @@ class VerdictLabel(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def show_verdict(self, found: Identification, remark: str = "") -> None:
-        self.headline.say(found.headline, DECISION_TONES[found.decision])
-        self.reason.say(f"{found.explanation} {sentence(remark)}".strip())
+        self.headline.say(headline(found), DECISION_TONES[found.decision])
+        self.reason.say(f"{reason_sentence(found)} {sentence(remark)}".strip())
 
     def show_message(self, headline: str, text: str, tone: str = "") -> None:
         self.headline.say(headline, tone)

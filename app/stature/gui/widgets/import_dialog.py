@@ -15,7 +15,7 @@ from stature.formats import (
     Units,
     UpAxis,
 )
-from stature.gallery.folder_options import remember_options, remembered_options
+from stature.gallery import remember_options, remembered_options
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Picker, check_box
 from stature.gui.widgets.dialogs import Dialog
@@ -27,7 +27,7 @@ from stature.progress import Progress
 from stature.reports.stage import Playback
 from stature.skeleton import LAYOUTS, Layout, Recording
 from stature.skeleton.quality import describe_recording, enrolment_obstacle
-from stature.tracking import Body, choose_walker, follow_bodies, people_among
+from stature.tracking import FollowedBody, choose_walker, follow_bodies, people_among
 from stature.words import sentence
 
 _AUTOMATIC = [("From the file", None)]
@@ -158,7 +158,7 @@ class ImportDialog(Dialog):
             self.facts.say(cause, "bad")
 
 
-def _offers(bodies: Sequence[Body]) -> list[_Offer]:
+def _offers(bodies: Sequence[FollowedBody]) -> list[_Offer]:
     """People before furniture, and then all the people as one, unless any are seen together."""
     people = people_among(bodies)
     offers = [

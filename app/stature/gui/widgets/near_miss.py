@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from stature.gallery.enrolment import Enrollee, Outcome
-from stature.gallery.people import Person
+from stature.gallery import Enrollee, EnrolmentOutcome, Person
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import row
 from stature.gui.widgets.text import ShrinkingLabel
@@ -19,7 +18,7 @@ class NearMissQuestion(QFrame):
         super().__init__()
         self.setProperty("role", "question")
         self._workspace, self._answered = workspace, answered
-        self._asked: tuple[Person, Callable[[Enrollee], Outcome]] | None = None
+        self._asked: tuple[Person, Callable[[Enrollee], EnrolmentOutcome]] | None = None
         self.question = ShrinkingLabel(role="heading")
         self.yes_button = Button(
             "Yes, add this visit",
@@ -39,7 +38,7 @@ class NearMissQuestion(QFrame):
         """Who the open question suggests."""
         return self._asked[0] if self._asked else None
 
-    def ask(self, person: Person, enrol: Callable[[Enrollee], Outcome]) -> None:
+    def ask(self, person: Person, enrol: Callable[[Enrollee], EnrolmentOutcome]) -> None:
         """`enrol` adds the visit in question, and runs off the window's thread."""
         self._asked = person, enrol
         self.question.setText(f"Is it {person.label}?")
@@ -63,7 +62,7 @@ class NearMissQuestion(QFrame):
             return
         person, enrol = self._asked
 
-        def announce(outcome: Outcome) -> None:
+        def announce(outcome: EnrolmentOutcome) -> None:
             self._workspace.announced.emit(
                 f"That visit is {outcome.remark}"
                 if outcome.remark

@@ -6,8 +6,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from stature.gallery.names import fold_name
-from stature.gallery.people import Person
+from stature.gallery import Person, fold_name
 from stature.gui.widgets.dialogs import Dialog
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import paragraph

@@ -15,10 +15,15 @@ from stature.gui.theme import THEME
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import STRETCH, column, row
 from stature.gui.widgets.text import ShrinkingLabel, label
-from stature.reports.stage import Camera, Scene, StagePainter, View
+from stature.reports.stage import Camera, Scene, StagePainter, Viewpoint
 
 _DEGREES_PER_PIXEL = 0.4
-_VIEW_TITLES = {View.ORBIT: "3D", View.FRONT: "Front", View.SIDE: "Side", View.TOP: "Top"}
+_VIEW_TITLES = {
+    Viewpoint.ORBIT: "3D",
+    Viewpoint.FRONT: "Front",
+    Viewpoint.SIDE: "Side",
+    Viewpoint.TOP: "Top",
+}
 
 
 class StageView(QWidget):
@@ -67,7 +72,7 @@ class StageView(QWidget):
             self.update()
             self.camera_moved.emit(camera)
 
-    def look_from(self, view: View) -> None:
+    def look_from(self, view: Viewpoint) -> None:
         self.set_camera(Camera(*view.value))
 
     def paintEvent(self, event: QPaintEvent) -> None:

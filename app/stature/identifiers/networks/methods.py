@@ -10,14 +10,14 @@ from stature.features import Extractor
 from stature.features.measures import BODY_MEASURES
 from stature.identifiers.networks.augmentation import AUGMENTATIONS, AugmentedRows
 from stature.identifiers.networks.model import ACTIVATIONS, NetworkModel
-from stature.identifiers.networks.recipe import Architecture, Recipe
+from stature.identifiers.networks.schedule import Architecture, TrainingSchedule
 from stature.identifiers.protocol import Identifier, TrainingSet
 from stature.identifiers.scaling import Scaler
 from stature.identifiers.settings import setting
 from stature.progress import Progress, silent
 
 # The paper names Adam and the batch size. The rest are Keras's defaults, and the length is ours.
-_PAPER = Recipe(
+_PAPER = TrainingSchedule(
     standardise=False,
     batch=1000,
     learning_rate=0.001,
@@ -26,7 +26,7 @@ _PAPER = Recipe(
     rows_per_walk=2560,
     least_updates=1000,
 )
-_FAST = Recipe(
+_FAST = TrainingSchedule(
     standardise=True,
     batch=256,
     learning_rate=0.003,
@@ -47,7 +47,7 @@ class DeepNetwork(Identifier):
     )
     model_type = NetworkModel
     slow = True
-    presets: ClassVar[dict[str, Recipe]] = {"fast": _FAST, "paper": _PAPER}
+    presets: ClassVar[dict[str, TrainingSchedule]] = {"fast": _FAST, "paper": _PAPER}
 
     preset: str = setting("fast", "How it is trained", choices=("fast", "paper"))
     augmentation: str = setting(
@@ -95,7 +95,7 @@ class Perceptron(DeepNetwork):
         "The deep network's small forerunner: one hidden layer of 10, 20 or 40 units on the same "
         "25 lengths. A baseline from Kwon and Lee (2020)."
     )
-    presets: ClassVar[dict[str, Recipe]] = {
+    presets: ClassVar[dict[str, TrainingSchedule]] = {
         "fast": replace(_FAST, learning_rate=0.01, rows_per_walk=512),
         "paper": replace(_PAPER, batch=64),
     }

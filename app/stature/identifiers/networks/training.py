@@ -10,7 +10,7 @@ from stature.arrays import Integers
 from stature.errors import StatureError
 from stature.features.dense import Layer
 from stature.identifiers.networks.augmentation import AugmentedRows
-from stature.identifiers.networks.recipe import Architecture, Recipe
+from stature.identifiers.networks.schedule import Architecture, TrainingSchedule
 from stature.identifiers.quiet_tensorflow import keras, tf
 from stature.identifiers.scaling import Scaler
 from stature.progress import Progress, Step
@@ -34,7 +34,7 @@ def build_network(shape: Architecture, inputs: int, people: int, momentum: float
 
 def train_network(
     shape: Architecture,
-    recipe: Recipe,
+    recipe: TrainingSchedule,
     rows: AugmentedRows,
     scaler: Scaler,
     updates: int,

@@ -9,7 +9,7 @@ import numpy as np
 from stature.arrays import Floats, Integers
 from stature.identifiers.signature.comparison import Templates
 from stature.identifiers.signature.enrolled import Enrolled, some_of
-from stature.identifiers.signature.space import Axes, View, between_people
+from stature.identifiers.signature.space import Axes, Hypothesis, between_people
 
 _FOLDS = 8
 _MOST_WALKS = 400
@@ -48,7 +48,7 @@ class Impostors:
     @classmethod
     def estimate(
         cls,
-        view: View,
+        view: Hypothesis,
         templates: Templates,
         population: Floats,
         enrolled: Enrolled,
@@ -113,7 +113,9 @@ def _oddities(templates: Floats, population: Floats) -> Floats:
     return np.asarray(np.maximum((offsets**2).sum(axis=1) - explained.sum(axis=0), _LEAST_SQUARE))
 
 
-def _held_out(view: View, templates: Templates, population: Floats, enrolled: Enrolled) -> Floats:
+def _held_out(
+    view: Hypothesis, templates: Templates, population: Floats, enrolled: Enrolled
+) -> Floats:
     """The similarities of enrolled walks to other people, on axes fitted without the walker."""
     space, people = templates.space, len(templates.lengths)
     # The axes of any part of the gallery lie among those of the whole.

@@ -63,7 +63,7 @@ class Population(Part):
 
 
 @dataclass(frozen=True, eq=False)
-class Change(Part):
+class ChangePrior(Part):
     """How one person's levels and spreads change with gait, activity and viewpoint.
 
     Attributes:
@@ -94,7 +94,7 @@ class Prior:
     """
 
     populations: tuple[Population, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[ChangePrior, ...]
     calibrations: tuple[Calibration, ...]
 
     def labs_that_saw(self, hashes: Set[str]) -> list[str]:

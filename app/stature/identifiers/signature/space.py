@@ -25,7 +25,7 @@ _BORROWED_PEOPLE = 4
 
 
 @dataclass(frozen=True)
-class View:
+class Hypothesis:
     """One hypothesis about a probe, and the features that it looks at.
 
     Attributes:
@@ -49,9 +49,11 @@ class View:
         return slice(edges[self.parts[0]], edges[self.parts[1] + 1])
 
 
-AS_ENROLLED = View((0, 1), tolerance=0.06, lift=0.1, deviation=0.2)
-CHANGED = View((0, 0), tolerance=0.4, lift=2.0, deviation=0.28)
-EMBEDDED = View((2, 2), tolerance=0.3, lift=0.1, deviation=0.2, walk_weight=3.5, levelling=0.1)
+AS_ENROLLED = Hypothesis((0, 1), tolerance=0.06, lift=0.1, deviation=0.2)
+CHANGED = Hypothesis((0, 0), tolerance=0.4, lift=2.0, deviation=0.28)
+EMBEDDED = Hypothesis(
+    (2, 2), tolerance=0.3, lift=0.1, deviation=0.2, walk_weight=3.5, levelling=0.1
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Axes:
     lift: float
 
     @classmethod
-    def fit(cls, directions: Floats, variances: Floats, view: View, people: int) -> Self:
+    def fit(cls, directions: Floats, variances: Floats, view: Hypothesis, people: int) -> Self:
         """From unit directions, one per column, and the variance between people along each."""
         weights = variances / (variances + 1) / (1 + view.levelling * variances)
         radius = float(variances @ weights)
@@ -115,7 +117,7 @@ class Space:
         return np.asarray(flat.reshape(own.shape))
 
 
-def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Space, Floats]:
+def fit_space(view: Hypothesis, enrolled: Enrolled, expected: Expectation) -> tuple[Space, Floats]:
     """The space, and whitened rows whose scatter is the covariance of people in general."""
     columns = view.columns(enrolled)
     within, noise = _within_person(view, enrolled, expected)
@@ -133,7 +135,7 @@ def fit_space(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Sp
     return space, population
 
 
-def own_spreads(view: View, space: Space, enrolled: Enrolled) -> Floats:
+def own_spreads(view: Hypothesis, space: Space, enrolled: Enrolled) -> Floats:
     """How far each person's seconds lie from their walks' means, squared and projected."""
     windows = enrolled.windows[:, view.columns(enrolled)] @ (
         space.whitening @ space.axes.projection
@@ -150,7 +152,9 @@ def between_people(templates: Floats, population: Floats) -> Floats:
     return np.asarray(rows / (_BORROWED_PEOPLE + len(templates) - 1) ** 0.5)
 
 
-def _within_person(view: View, enrolled: Enrolled, expected: Expectation) -> tuple[Floats, float]:
+def _within_person(
+    view: Hypothesis, enrolled: Enrolled, expected: Expectation
+) -> tuple[Floats, float]:
     """One person's covariance under a view, and the gallery's jitter relative to the prior's."""
     columns = view.columns(enrolled)
     seconds = enrolled.seconds.sum()

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from functools import partial
 
 from stature.evaluation import Failure
-from stature.evaluation.figures import RANKING_FIGURES, tabulate
-from stature.evaluation.open_set_results import OPEN_SET_FIGURES
+from stature.evaluation.metrics import RANKING_METRICS, tabulate
+from stature.evaluation.open_set_results import OPEN_SET_METRICS
 from stature.evaluation.study import Study
 from stature.identifiers.settings import show_settings
 from stature.reports.html.document import Report
@@ -26,7 +26,7 @@ def evaluation_report(study: Study) -> Report:
     )
 
     report.heading("Ranking")
-    report.table(*tabulate(RANKING_FIGURES, {each.label: each for each in study.results}))
+    report.table(*tabulate(RANKING_METRICS, {each.label: each for each in study.results}))
     for outcome in study.outcomes:
         if isinstance(outcome, Failure):
             report.paragraph(f"{outcome.label} did not run: {outcome.reason}.")
@@ -46,8 +46,8 @@ def evaluation_report(study: Study) -> Report:
     )
     report.table(["Method", "Settings"], rows)
     report.heading("What the figures mean")
-    meanings = [(each.title, each.meaning) for each in RANKING_FIGURES]
-    report.table([], meanings + [(each.title, each.meaning) for each in OPEN_SET_FIGURES])
+    meanings = [(each.title, each.meaning) for each in RANKING_METRICS]
+    report.table([], meanings + [(each.title, each.meaning) for each in OPEN_SET_METRICS])
     return report
 
 
@@ -55,7 +55,7 @@ def _add_strangers(report: Report, study: Study) -> None:
     if study.open_sets:
         one_in = next(iter(study.open_sets.values())).strictness.one_in
         report.heading(f"With strangers, set to accept about 1 in {one_in:,}")
-        report.table(*tabulate(OPEN_SET_FIGURES, study.open_sets))
+        report.table(*tabulate(OPEN_SET_METRICS, study.open_sets))
         report.plot(
             "Right names against strangers accepted",
             partial(draw_trade_off, results=study.open_sets),

@@ -5,8 +5,15 @@ from functools import partial
 from PySide6.QtGui import QImage
 
 from stature.features.gait_cycles import from_first_step
-from stature.gallery.answers import SOMEONE_ELSE
-from stature.gallery.explanation import Explanation
+from stature.gallery import (
+    SOMEONE_ELSE,
+    Explanation,
+    describe_review,
+    evidence_by_title,
+    headline,
+    percentages,
+    reason_sentence,
+)
 from stature.identifiers.settings import show_settings
 from stature.reports.colours import LIGHT
 from stature.reports.html.document import PICTURE_SIZE, Report
@@ -20,24 +27,24 @@ from stature.skeleton.quality import describe_recording
 def result_report(explanation: Explanation) -> Report:
     result, probe, match = explanation.result, explanation.probe, explanation.match
     found = result.identification
-    report = Report(f"Result {result.id}: {found.headline}")
-    report.paragraph(found.explanation)
+    report = Report(f"Result {result.id}: {headline(found)}")
+    report.paragraph(reason_sentence(found))
     facts = {
         "When": f"{result.created_at.astimezone():%Y-%m-%d %H:%M:%S %Z}",
         "Source": result.source,
         "Probe": describe_recording(probe) if probe else "No clip is kept",
         "Decision": found.decision,
-        "Review": result.review_summary,
+        "Review": describe_review(result),
         "Method": found.method,
         "Settings": show_settings(found.settings),
     }
-    report.table([], (facts | found.figures).items())
+    report.table([], (facts | evidence_by_title(found)).items())
 
     if found.candidates:
         report.heading("Candidates")
         rows = (
             [person.label if person else SOMEONE_ELSE, "–" if percent is None else f"{percent}%"]
-            for person, percent in found.percentages(len(found.candidates))
+            for person, percent in percentages(found, len(found.candidates))
         )
         report.table(["Person", "Chance"], rows)
     if probe and match:

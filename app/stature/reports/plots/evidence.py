@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stature.gallery.answers import Identification
+from stature.gallery import Identification
 from stature.reports.plots.canvas import Canvas
 from stature.words import capitalised, shorten
 

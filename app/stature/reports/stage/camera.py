@@ -14,7 +14,7 @@ NEAREST_DEPTH = 0.2
 _FIELD_OF_VIEW = 30.0
 
 
-class View(Enum):
+class Viewpoint(Enum):
     """Yaw and pitch in degrees. The front is the side on which the sensor stands."""
 
     ORBIT = (24.0, 14.0)
@@ -25,8 +25,8 @@ class View(Enum):
 
 @dataclass(frozen=True)
 class Camera:
-    yaw: float = View.ORBIT.value[0]
-    pitch: float = View.ORBIT.value[1]
+    yaw: float = Viewpoint.ORBIT.value[0]
+    pitch: float = Viewpoint.ORBIT.value[1]
     zoom: float = 1.0
 
     def orbited(self, yaw: float, pitch: float) -> "Camera":

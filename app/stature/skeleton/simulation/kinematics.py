@@ -12,7 +12,7 @@ import numpy as np
 from stature.arrays import Floats
 from stature.skeleton.joints import Joint, Side, sided
 from stature.skeleton.simulation.routes import UP, Route
-from stature.skeleton.simulation.traits import Body, Gait, Limbs
+from stature.skeleton.simulation.traits import Gait, Limbs, Physique
 
 Pose = dict[Joint, Floats]
 
@@ -29,7 +29,7 @@ _STRAIGHTEST_LEG = 0.995
 class Motion:
     """A body that follows a route. A `pace` of 1 is its usual walk and 0 is standing still."""
 
-    body: Body
+    body: Physique
     gait: Gait
     route: Route
     pace: float = 1.0

@@ -31,7 +31,7 @@ class Trunk:
 
 
 @dataclass(frozen=True)
-class Body:
+class Physique:
     height: float
     trunk: Trunk
     left: Limbs

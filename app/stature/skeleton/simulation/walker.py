@@ -12,7 +12,7 @@ from stature.skeleton.layouts import KINECT_V2, Layout
 from stature.skeleton.recording import USUAL_FRAME_RATE, Recording
 from stature.skeleton.simulation.kinematics import Motion
 from stature.skeleton.simulation.routes import Route
-from stature.skeleton.simulation.traits import Body, Gait
+from stature.skeleton.simulation.traits import Gait, Physique
 
 FLOOR_HEIGHT = -0.9
 """The simulated sensor stands 0.9 m above the floor."""
@@ -26,7 +26,7 @@ class Walker:
     """A simulated person. The same number always gives the same person and the same walks."""
 
     number: int
-    body: Body
+    body: Physique
     gait: Gait
     jitter: float
     """The sensor's noise on this person's trunk, in metres; clothes make it differ."""
@@ -36,7 +36,9 @@ class Walker:
         rng = np.random.default_rng(number)
         adult_height = float(np.clip(rng.normal(1.71, 0.09), 1.5, 1.98))
         height = height or adult_height
-        return cls(number, Body.draw(rng, height), Gait.draw(rng, height), rng.uniform(2e-3, 4e-3))
+        return cls(
+            number, Physique.draw(rng, height), Gait.draw(rng, height), rng.uniform(2e-3, 4e-3)
+        )
 
     @property
     def name(self) -> str:

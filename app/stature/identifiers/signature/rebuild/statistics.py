@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from stature.features.frame_encoder import FrameEncoder, NearSide
 from stature.features.signature_poses import full_code, pose_code
 from stature.identifiers.signature.enrolled import Enrolled, principal_rows
-from stature.identifiers.signature.prior import PEOPLE_AXES, TRACKER_KINDS, Change, Population
+from stature.identifiers.signature.prior import PEOPLE_AXES, TRACKER_KINDS, ChangePrior, Population
 from stature.identifiers.signature.rebuild.labs import Clip, Lab, training_set
 from stature.skeleton import Joint
 
@@ -50,7 +50,7 @@ def fit_population(lab: Lab, clips: Sequence[Clip], encoder: FrameEncoder) -> Po
     )
 
 
-def fit_change(lab: Lab, clips: Sequence[Clip], encoder: FrameEncoder) -> Change:
+def fit_change(lab: Lab, clips: Sequence[Clip], encoder: FrameEncoder) -> ChangePrior:
     """How people's other recordings differ from the mean of their usual ones."""
     enrolled = Enrolled.of(training_set(clips, encoder))
     usual = np.array([clip.is_usual for clip in clips])
@@ -63,7 +63,7 @@ def fit_change(lab: Lab, clips: Sequence[Clip], encoder: FrameEncoder) -> Change
     columns = pose_code(clips[0].recording.skeleton).signature_columns
     on_every_measure = np.zeros((len(rows), 2 * len(full_code().measures)))
     on_every_measure[:, columns] = rows[:, : len(columns)]
-    return Change(
+    return ChangePrior(
         lab.name,
         _hashes(clips),
         TRACKER_KINDS[clips[0].recording.layout],

@@ -1,0 +1,132 @@
+"""The columns beside the coordinates: when a row was recorded, and whose it is."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from stature.arrays import Floats, Integers
+from stature.formats.capture import Bodies, Rows, Stamps
+from stature.formats.conventions import clock
+from stature.formats.options import AUTOMATIC, ReadOptions, Units, UpAxis
+from stature.formats.readers.tables.table import TextTable
+from stature.formats.spellings import Field, parse_label, ticks_per_second
+from stature.formats.writing import unguarded
+from stature.skeleton import LAYOUTS
+
+_TIME_OF_DAY = r"(?:(\d+):)?(\d+):(\d\d?(?:[.,]\d+)?)(?::(\d{1,3}))?"
+_MOST_BODIES_UNTITLED = 12
+
+
+@dataclass(frozen=True)
+class Context:
+    """A table with one title per column, empty where the column has none."""
+
+    table: TextTable
+    titles: Sequence[str]
+
+    def titled(self, field: Field) -> list[int]:
+        labels = map(parse_label, self.titles[: len(self.table.columns)])
+        return [index for index, label in enumerate(labels) if label[:2] == (field, None)]
+
+    def stated(self) -> ReadOptions:
+        """Only our own files name their layout, and they are in metres with y up."""
+        for column in self.titled(Field.LAYOUT):
+            if layout := LAYOUTS.get(self.table.sample[0][column].lower()):
+                return ReadOptions(layout, Units.METRES, UpAxis.Y)
+        return AUTOMATIC
+
+    def titled_clocks(self, rows: Rows) -> tuple[Stamps, ...]:
+        times = [self._stamps(column, rows) for column in self.titled(Field.TIME)]
+        counters = [self.table.numbers(column)[rows] for column in self.titled(Field.FRAME)]
+        # A clock that tells every frame apart is better than one in whole seconds.
+        stamps = [*times, *(Stamps(values, count_frames=True) for values in counters)]
+        return tuple(sorted(stamps, key=lambda stamps: _is_coarse(stamps.values)))
+
+    def clocks(self, rows: Rows, spare: Iterable[int]) -> tuple[Stamps, ...]:
+        """The titled clocks; failing those, any untitled `spare` column that ticks like one."""
+        if titled := self.titled_clocks(rows):
+            return titled
+        times, counters = [], []
+        for column in self.untitled(spare):
+            stamps = self._stamps(column, rows)
+            steps = np.diff(stamps.values)
+            if not clock.advances(stamps.values) or np.mean(steps > 0) < 0.15:
+                continue
+            step = clock.usual_step(stamps.values)
+            if np.mean((steps == 0) | (np.abs(np.log(steps / step)) < 0.75)) < 0.8:
+                continue
+            if clock.ticks_per_second(stamps.values, stamps.per_second):
+                times.append(stamps)
+            elif step.is_integer():
+                counters.append(stamps)
+        return (*times, *counters)
+
+    def titled_bodies(self) -> Bodies | None:
+        """From the column of ids that tells the most bodies apart."""
+        found = [encode(self.table.columns[column]) for column in self.titled(Field.BODY)]
+        bodies = max(found, key=lambda bodies: len(bodies.ids), default=None)
+        if bodies and len(bodies.ids) == 1:
+            # The one id may be written only in the first row.
+            return Bodies(bodies.ids, np.zeros_like(bodies.codes))
+        return bodies if bodies and bodies.ids else None
+
+    def untitled_bodies(self, rows: Rows, spare: Iterable[int], positions: Floats) -> Bodies | None:
+        """From a column of Kinect tracking ids, or one that makes the movement continuous."""
+        path = np.nan_to_num(positions[:, 0], posinf=0, neginf=0)
+        for column in spare:
+            values = self.table.columns[column][rows]
+            if not 1 < values.n_unique() <= min(_MOST_BODIES_UNTITLED, len(values) // 5):
+                continue
+            bodies = encode(values)
+            order = np.argsort(bodies.codes, kind="stable")
+            title = self.titles[column] if column < len(self.titles) else ""
+            tracking_ids = all(len(body) > 15 and body.isdigit() for body in bodies.ids)
+            if tracking_ids or title.lower() == "id" or _travel(path[order]) < _travel(path) / 4:
+                return bodies
+        return None
+
+    def untitled(self, columns: Iterable[int]) -> list[int]:
+        return [c for c in columns if c >= len(self.titles) or not self.titles[c]]
+
+    def _stamps(self, column: int, rows: Rows) -> Stamps:
+        if any(":" in row[column] for row in self.table.sample) and self.table.is_text(column):
+            parts = (
+                self.table.columns[column][rows].str.extract_groups(_TIME_OF_DAY).struct.unnest()
+            )
+            numbers = parts.select(pl.all().str.replace(",", ".").cast(pl.Float64, strict=False))
+            hours, minutes, seconds, milliseconds = numbers.to_numpy().T
+            rest = 3600 * np.nan_to_num(hours) + np.nan_to_num(milliseconds) / 1000
+            has_two_fields = bool(np.isnan(hours).all() and not np.nansum(seconds % 1))
+            return Stamps(60 * minutes + seconds + rest, 1.0, may_be_minutes=has_two_fields)
+        title = self.titles[column] if column < len(self.titles) else ""
+        return Stamps(self.table.numbers(column)[rows], ticks_per_second(title))
+
+
+def encode(values: pl.Series) -> Bodies:
+    """The distinct values in order of appearance, and which of them each row holds."""
+    distinct, codes = factorise(values)
+    ids = [unguarded(v) if isinstance(v, str) else f"{v:.15g}" for v in distinct]
+    return Bodies(ids, codes)
+
+
+def factorise(values: pl.Series) -> tuple[list[str | float], Integers]:
+    """The distinct values in order of appearance, and each row's index into them; -1 for none."""
+    if values.dtype == pl.String:
+        values = values.str.strip_chars()
+    distinct = values.drop_nulls().unique(maintain_order=True)
+    if not len(distinct):
+        return [], np.full(len(values), -1)
+    indices = pl.int_range(len(distinct), eager=True)
+    codes = values.replace_strict(distinct, indices, default=-1, return_dtype=pl.Int64)
+    return distinct.to_list(), codes.fill_null(-1).to_numpy()
+
+
+def _is_coarse(stamps: Floats) -> bool:
+    return bool(np.count_nonzero(np.diff(stamps)) < len(stamps) / 7)
+
+
+def _travel(path: Floats) -> float:
+    seen = path[path.any(axis=1)]
+    return float(np.abs(np.diff(seen, axis=0)).sum())

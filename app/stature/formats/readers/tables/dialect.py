@@ -1,0 +1,196 @@
+"""How a table is written: its separator, its width, and which columns hold numbers."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
+
+from stature.errors import StatureError
+from stature.formats import limits
+from stature.formats.spellings import joint_name
+
+_NUMBER = r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?"
+TRIPLE = rf"^[(\[<{{]?\s*({_NUMBER})[,; ]+({_NUMBER})[,; ]+({_NUMBER})\s*[)\]>}}]?$"
+"""An x, y and z in one cell."""
+
+_SPACES = " "
+_SEPARATORS = ("\t", ";", "|", ",", _SPACES)
+_SAMPLE_LINES = 9
+_LONGEST_LINE = 100 * limits.MAX_COLUMNS
+_LONGEST_VALUE = 100
+
+_is_number = re.compile(_NUMBER).fullmatch
+_is_millions = re.compile(r"[1-9]\d{0,2}((\.\d{3}){2,}|(,\d{3}){2,})").fullmatch
+_is_thousands = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+_is_triple = re.compile(TRIPLE).match
+_is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
+_is_misspelt = re.compile(
+    r"(?P<name>[a-zA-Z_]{1,30})-?\d+[.,]\d+"
+    r"|\([\d.,]+\)|[\d.,]+(-| ?[cm]?m)|-?\d{1,3}[,.\s']\d{3}[.,]\d+|-?\d{1,3}[\s']\d{3}"
+).fullmatch
+_BRACKETED = re.compile(r"[(\[](?:[^()\[\],]*,){2}[^()\[\],]*[)\]]")
+
+
+class Kind(Enum):
+    MISSING = auto()
+    NUMBER = auto()
+    TRIPLE = auto()
+    TEXT = auto()
+
+
+NUMERIC = (Kind.NUMBER, Kind.TRIPLE)
+
+
+def kind_of(cell: str) -> Kind:
+    if len(cell) > _LONGEST_VALUE:
+        return Kind.TEXT
+    if _is_number(cell) or _is_millions(cell):
+        return Kind.NUMBER
+    if _is_missing(cell):
+        return Kind.MISSING
+    return Kind.TRIPLE if _is_triple(cell) else Kind.TEXT
+
+
+def split(line: str, separator: str) -> list[str]:
+    if separator == _SPACES:
+        return line.replace('"', "").split()
+    if separator == "," and '"' not in line and ("(" in line or "[" in line):
+        line = _BRACKETED.sub(r'"\g<0>"', line)
+    if '"' not in line or len(line) > csv.field_size_limit():
+        return list(map(str.strip, line.split(separator)))
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return list(map(str.strip, cells))
+
+
+@dataclass(frozen=True)
+class CsvDialect:
+    """What lines from all over a file have in common.
+
+    Attributes:
+        kinds: What each column mostly holds.
+        sample: The cells of some typical rows.
+    """
+
+    separator: str
+    kinds: list[Kind]
+    sample: list[list[str]]
+
+    @property
+    def width(self) -> int:
+        return len(self.kinds)
+
+    @cached_property
+    def decimal_comma(self) -> bool:
+        columns = [index for index, kind in enumerate(self.kinds) if kind is Kind.NUMBER]
+        cells = (row[column] for row in self.sample for column in columns)
+        numbers = "".join(cell for cell in cells if not _is_millions(cell))
+        return numbers.count(",") > numbers.count(".")
+
+    @cached_property
+    def grouped(self) -> set[int]:
+        """The columns whose marks cannot be decimal ones: several in a cell, or the other kind."""
+        other = "." if self.decimal_comma else ","
+
+        def is_grouped(cells: tuple[str, ...]) -> bool:
+            marked = [cell for cell in cells if "." in cell or "," in cell]
+            if any(map(_is_millions, marked)):
+                return True
+            return bool(marked) and all(other in cell and _is_thousands(cell) for cell in marked)
+
+        return {at for at, cells in enumerate(zip(*self.sample, strict=True)) if is_grouped(cells)}
+
+    def matches(self, cells: list[str]) -> int:
+        """How many cells hold the numbers that their columns should; none, if more hold words."""
+        found = [kind_of(c) for c, kind in zip(cells, self.kinds, strict=False) if kind in NUMERIC]
+        numbers = sum(map(found.count, NUMERIC))
+        return numbers if numbers > found.count(Kind.TEXT) else 0
+
+
+def find_dialect(text: bytes) -> CsvDialect:
+    """The separator is the one that yields the most numbers."""
+    for count in (_SAMPLE_LINES, 50 * _SAMPLE_LINES):
+        lines = _sample_lines(text, count)
+        separators = [mark for mark in _SEPARATORS if any(mark in line for line in lines)]
+        tallies = [_numeric_rows(lines, separator) for separator in separators]
+        numbers = [sum(count for count, _, _ in rows) for rows in tallies]
+        if any(numbers):
+            best = numbers.index(max(numbers))
+            _check_spelling(lines, separators[best])
+            return _describe(separators[best], tallies[best])
+    raise StatureError("it holds no table of numbers")
+
+
+_Row = tuple[int, list[str], list[Kind]]
+
+
+def _numeric_rows(lines: list[str], separator: str) -> list[_Row]:
+    """The count of numbers, the cells and their kinds, for lines with three numbers or more."""
+    rows = []
+    for line in lines:
+        cells = split(line, separator)
+        limits.check_count(len(cells), limits.MAX_COLUMNS, "columns")
+        kinds = list(map(kind_of, cells))
+        count = kinds.count(Kind.NUMBER) + 3 * kinds.count(Kind.TRIPLE)
+        if count >= 3 and len(cells) > 1:
+            rows.append((count, cells, kinds))
+    return rows
+
+
+def _describe(separator: str, rows: list[_Row]) -> CsvDialect:
+    _check_decimal_commas(separator, rows)
+    widths = Counter(len(cells) for _, cells, _ in rows)
+    width = max(widths, key=lambda width: widths[width] * width)
+    rows = [row for row in rows if len(row[1]) == width]
+    kinds = [
+        max((Kind.NUMBER, Kind.TRIPLE, Kind.TEXT), key=column.count)
+        if set(column) != {Kind.MISSING}
+        else Kind.MISSING
+        for column in zip(*(kinds for _, _, kinds in rows), strict=True)
+    ]
+    sample = [cells for _, cells, _ in rows]
+    return CsvDialect(separator, kinds, sample)
+
+
+def _check_spelling(lines: list[str], separator: str) -> None:
+    """Refuse numbers that would otherwise pass for missing values."""
+    cells = [cell for line in lines for cell in split(line, separator)]
+    misspelt = [m for m in map(_is_misspelt, cells) if m and not _is_millions(m[0])]
+    for match in misspelt:
+        if match["name"] and joint_name(match["name"]):
+            raise StatureError(f"its joint names are glued to its numbers, as in {match[0]}")
+    odd = [match[0] for match in misspelt if not match["name"]]
+    if len(odd) > len(cells) / 20:
+        raise StatureError(f"it writes numbers such as {odd[0]}; save them as plain numbers")
+
+
+def _check_decimal_commas(separator: str, rows: list[_Row]) -> None:
+    """Metres with decimal commas fall apart into a digit followed by many digits."""
+    if separator != ",":
+        return
+    count, cells, _ = max(rows, key=lambda row: len("".join(row[1])))
+    halves = [
+        f"{whole},{part}"
+        for whole, part in pairwise(cells)
+        if len(whole.lstrip("-")) == 1 and whole[-1].isdigit() and part[2:].isdigit()
+    ]
+    if len(halves) >= 0.3 * count and len(halves) >= 3:
+        raise StatureError(
+            f"it uses commas both between columns and as decimal marks, as in {halves[-1]}; "
+            "export it again with decimal points or with semicolons"
+        )
+
+
+def _sample_lines(text: bytes, count: int) -> list[str]:
+    """Lines at even distances through the text, since its start may show no body."""
+    starts = {
+        text.rfind(b"\n", 0, len(text) * (2 * n + 1) // (2 * count)) + 1 for n in range(count)
+    }
+    lines = []
+    for start in sorted(starts):
+        end = text.find(b"\n", start)
+        line = text[start : min(len(text) if end < 0 else end, start + _LONGEST_LINE)]
+        lines += [part.decode(errors="replace") for part in line.splitlines()[:1]]
+    return lines

@@ -1,0 +1,224 @@
+"""Tables with one row per joint, such as KGBD's and MSR Action3D's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from stature.arrays import Floats, Integers
+from stature.errors import StatureError
+from stature.formats import limits
+from stature.formats.capture import (
+    CUT_OFF,
+    Bodies,
+    Capture,
+    as_states,
+    cut_short,
+    looks_like_states,
+)
+from stature.formats.conventions import anatomy
+from stature.formats.conventions.naming import joint_counts
+from stature.formats.options import AUTOMATIC, ReadOptions
+from stature.formats.readers.tables.context import Context, factorise
+from stature.formats.readers.tables.table import TextTable
+from stature.formats.spellings import AXES, Field, JointName, joint_name, parse_label
+
+_NARROWEST_WIDE_TABLE = 24
+_MOST_JOINTS = 64
+
+
+@dataclass(frozen=True)
+class _Joints:
+    """Which joint each row holds: an index into `names`, or -1 for a row that holds none."""
+
+    names: tuple[JointName, ...]
+    codes: Integers
+    column: int | None = None
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """The table's row for each frame and joint; -1 where there is none."""
+
+    joints: _Joints
+    rows: Integers
+
+    def gather(self, values: Floats) -> Floats:
+        gathered = values.take(self.rows)
+        gathered[self.rows < 0] = np.nan
+        return gathered
+
+
+def is_long(table: TextTable) -> bool:
+    labels = list(map(parse_label, table.titles))
+    if any(label.field in AXES and label.joint is not None for label in labels):
+        return False
+    if named := _name_columns(table):
+        return len(named) < 3
+    xs = sum(label.field is Field.X for label in labels)
+    return xs < 4 and len(table.columns) < _NARROWEST_WIDE_TABLE
+
+
+def read_long(table: TextTable, options: ReadOptions) -> Capture:
+    context = Context(table, _titles(table))
+    bodies = context.titled_bodies()
+    grids = [_arrange(context, joints, bodies) for joints in _joints(context, options)]
+    taken = {grid.joints.column for grid in grids}
+    readings = [(grid, axes) for grid in grids for axes in _axis_columns(context, taken)]
+    if not readings:
+        raise StatureError("it holds no x, y and z for each joint")
+
+    def coordinates(reading: tuple[_Grid, list[int]]) -> Floats:
+        grid, axes = reading
+        return np.array([grid.gather(table.numbers(axis)) for axis in axes]).transpose(1, 2, 0)
+
+    def misfit(reading: tuple[_Grid, list[int]]) -> float:
+        return anatomy.least_misfit(coordinates(reading), reading[0].joints.names, options)
+
+    grid, axes = min(readings, key=misfit) if len(readings) > 1 else readings[0]
+    held = np.count_nonzero(grid.rows[-2:] >= 0, axis=1)
+    unfinished = bool(held[-1] < (held[0] if len(held) > 1 else min(joint_counts(AUTOMATIC))))
+    if unfinished and grid.joints.column is None:
+        # Where the frames are only a guess, rows left over say nothing unless the guess is good.
+        unfinished = misfit((grid, axes)) <= anatomy.INHUMAN_MISFIT
+    if unfinished:
+        grid = _Grid(grid.joints, grid.rows[:-1])
+
+    positions = coordinates((grid, axes))
+    rows = grid.rows.max(axis=1)
+    spare = [column for column in range(len(table.columns)) if column not in {*axes, *taken}]
+    stated = context.stated()
+    levels = _levels(context, spare, axes)
+    clocks, cut_off = context.clocks(rows, spare), unfinished or table.cut_short
+    if cut_off and not clocks:
+        # Recorders stamp their rows. A bare list like KGBD's ends early only in a damaged copy.
+        raise cut_short(len(positions))
+    return Capture(
+        grid.joints.names,
+        positions,
+        None if levels is None else as_states(grid.gather(levels)),
+        _frames_bodies(bodies, rows) or context.untitled_bodies(rows, spare, positions),
+        clocks,
+        stated,
+        {CUT_OFF: int(cut_off)},
+    )
+
+
+def _name_columns(table: TextTable) -> list[int]:
+    return [
+        index
+        for index, cells in enumerate(zip(*table.sample, strict=True))
+        if table.is_text(index) and 2 * sum(map(bool, map(joint_name, cells))) >= len(cells)
+    ]
+
+
+def _titles(table: TextTable) -> list[str]:
+    """The header's titles, moved along if the rows start with an untitled number, as R's do."""
+    fields = [parse_label(title).field for title in table.titles]
+    shifted = Field.JOINT in fields and _name_columns(table)[:1] == [fields.index(Field.JOINT) + 1]
+    return [""] * (shifted and len(fields) < len(table.columns)) + table.titles
+
+
+def _joints(context: Context, options: ReadOptions) -> list[_Joints]:
+    """The joint of each row: by name, by number, or else by its turn in each possible cycle."""
+    table = context.table
+    for column in _name_columns(table):
+        spellings, codes = _factorise_cycle(table.columns[column])
+        spelt = [joint_name(str(spelling)) for spelling in spellings]
+        names = tuple(dict.fromkeys(filter(None, spelt)))
+        recoded = np.array([names.index(name) if name else -1 for name in [*spelt, None]])
+        if names:
+            return [_Joints(names, recoded[codes], column)]
+
+    titled = context.titled(Field.JOINT)
+    for column in titled or range(len(table.columns)):
+        values = table.numbers(column)
+        numbered = np.isin(values, np.arange(_MOST_JOINTS))
+        cycles = np.count_nonzero(numbered[1:] & (np.diff(values) == 1)) > 0.75 * len(values)
+        if numbered.any() and (titled or cycles):
+            numbers = np.unique(values[numbered])
+            codes = np.where(numbered, np.searchsorted(numbers, values), -1)
+            return [_Joints(tuple(map(int, numbers)), codes, column)]
+    if titled:
+        example = table.sample[0][titled[0]][:40]
+        raise StatureError(f'its joints have names that are not known, such as "{example}"')
+    # Rows without values are either damaged joints or, if frequent, the headings of frames.
+    blank = table.columns[-1].is_null().to_numpy()
+    counted = ~blank if blank.sum() > max(len(table) / 40, 1) else np.ones(len(table), bool)
+    turns = np.cumsum(counted) - 1
+    return [
+        _Joints(tuple(range(count)), np.where(counted, turns % count, -1))
+        for count in joint_counts(options)
+    ]
+
+
+def _factorise_cycle(names: pl.Series) -> tuple[list[str | float], Integers]:
+    """As `factorise`, but far quicker where the same names come round in the same order."""
+    head = names.head(_MOST_JOINTS + 1).to_list()
+    if head[0] in head[1:]:
+        period = head.index(head[0], 1)
+        if names.slice(period).equals(names.head(-period)):
+            return head[:period], np.tile(np.arange(period), len(names) // period + 1)[: len(names)]
+    return factorise(names)
+
+
+def _arrange(context: Context, joints: _Joints, bodies: Bodies | None) -> _Grid:
+    """Gather rows into frames. A frame ends where its number, time or body does."""
+    count = len(joints.names)
+    rows = np.flatnonzero(joints.codes >= 0)
+    if not len(rows):
+        raise StatureError("it holds no x, y and z for each joint")
+    keys = [stamps.values for stamps in reversed(context.titled_clocks(slice(None)))]
+    # Some recorders stamp each joint as they write it, and such a time marks no frame.
+    key = next((key for key in keys if 1 < len(np.unique(key)) <= len(rows) / 2), None)
+    if key is not None and np.count_nonzero(np.diff(key[rows])) > len(rows) / 2:
+        rows = rows[np.argsort(key[rows], kind="stable")]
+    if bodies:
+        rows = rows[np.argsort(bodies.codes[rows], kind="stable")]
+
+    codes = joints.codes[rows]
+    starts = codes == codes[0] if key is None else np.diff(key[rows], prepend=np.nan) != 0
+    if bodies:
+        starts |= np.diff(bodies.codes[rows], prepend=-2) != 0
+    frames = np.cumsum(starts) - 1
+    limits.check_count(int(frames[-1]) + 1, limits.MAX_CELLS // _MOST_JOINTS, "frames")
+    cells = frames * count + codes
+    if not (cells[1:] > cells[:-1]).all() and np.bincount(cells).max() > 1:
+        # A joint that comes round again under the same stamp starts another frame.
+        turn = pl.DataFrame({"cell": cells}).select(pl.int_range(pl.len()).over("cell"))
+        frames = np.unique(frames * len(rows) + turn.to_series().to_numpy(), return_inverse=True)[1]
+        limits.check_count(int(frames.max()) + 1, limits.MAX_CELLS // _MOST_JOINTS, "frames")
+        cells = frames * count + codes
+    grid = np.full((frames.max() + 1, count), -1)
+    grid.ravel()[cells] = rows
+    if bodies:
+        grid = grid[np.argsort(grid.max(axis=1), kind="stable")]
+    return _Grid(joints, grid)
+
+
+def _axis_columns(context: Context, taken: set[int | None]) -> list[list[int]]:
+    """The columns titled x, y and z; failing those, every three neighbours that hold numbers."""
+    titled = [context.titled(axis) for axis in AXES]
+    if all(titled):
+        return [[columns[0] for columns in titled]]
+    if any(titled):
+        raise StatureError(f"a column is missing: it has no {'xyz'[titled.index([])]}")
+    table = context.table
+    free = [c for c in range(len(table.columns)) if c not in taken and not table.is_text(c)]
+    return [free[first : first + 3] for first in range(len(free) - 2)]
+
+
+def _levels(context: Context, spare: list[int], axes: list[int]) -> Floats | None:
+    table = context.table
+    for column in context.titled(Field.STATE):
+        return table.levels(column)
+    for column in context.untitled(spare):
+        if column > axes[-1] or table.is_text(column):
+            levels = table.levels(column)
+            if looks_like_states(levels, alone=len(table.columns) == axes[-1] + 2):
+                return levels
+    return None
+
+
+def _frames_bodies(bodies: Bodies | None, rows: Integers) -> Bodies | None:
+    return bodies and Bodies(bodies.ids, bodies.codes[rows])

@@ -1,0 +1,301 @@
+"""Delimited text as typed columns, with the lines above them."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from stature.arrays import Floats, Integers
+from stature.errors import StatureError
+from stature.formats import limits
+from stature.formats.readers.tables.dialect import (
+    NUMERIC,
+    TRIPLE,
+    CsvDialect,
+    Kind,
+    find_dialect,
+    kind_of,
+    split,
+)
+from stature.formats.readers.tables.spreadsheet_habits import data_rows, grouped_columns, ungrouped
+from stature.formats.spellings import AXES, ColumnLabel, Field, parse_label, tracking_state
+from stature.skeleton import Tracking
+
+_MOST_HEADER_ROWS = 1000
+_LONGEST_EXACT_NUMBER = 15
+_FEW_CELLS = 10_000_000
+_BYTES_PER_CELL = 24
+_FEWEST_TO_SUM = 12
+"""In a table with a row per joint, a row of totals names none and is passed over anyway."""
+_CELL_BREAK = "\x1f"
+_STATED_RATE = re.compile(
+    r"(?:fps|frame.?rate|sampl\w*.?(?:rate|freq\w*))(?:\W*(?:hz|fps))?\W*(\d{1,3}(?:\.\d+)?)\b"
+    r"|\b(\d{1,3}(?:\.\d+)?) ?(?:fps|hz)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Columns of numbers or of text.
+
+    Attributes:
+        header: The cells of each line above the data.
+        sample: The cells of some typical rows.
+        cut_short: Whether the text ended in the middle of a row, which was left out.
+        frame_rate: The one that a line above the data states.
+        summary_rows: How many rows of totals or averages were left out.
+    """
+
+    header: list[list[str]]
+    columns: list[pl.Series]
+    sample: list[list[str]]
+    cut_short: bool
+    frame_rate: float | None
+    summary_rows: int
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """The row of the header that says most about the columns."""
+
+        def worth(row: list[str]) -> tuple[int, int]:
+            labels = list(map(parse_label, row))
+            return sum(label.field in AXES for label in labels), len(row) - labels.count(
+                ColumnLabel()
+            )
+
+        best = max(reversed(self.header), key=worth, default=[])
+        return best if any(worth(best)) else []
+
+    def is_text(self, column: int) -> bool:
+        return self.columns[column].dtype == pl.String
+
+    def numbers(self, column: int) -> Floats:
+        """A column's values, with NaN for whatever is no number."""
+        values = self.columns[column]
+        return (_to_numbers(values) if self.is_text(column) else values).to_numpy()
+
+    def levels(self, column: int) -> Floats:
+        """A column of tracking states, with words turned into confidences from 0 to 1."""
+        if not self.is_text(column):
+            return self.numbers(column)
+        words = self.columns[column].fill_null("")
+        states = {word: tracking_state(word) for word in words.unique().head(100)}
+        levels = words.replace_strict(states, default=None, return_dtype=pl.Float64).to_numpy()
+        return np.asarray(levels / Tracking.TRACKED)
+
+    def matrix(self, columns: Integers, rows: slice = slice(None)) -> Floats:
+        """The values of an array of columns, with the rows as a new first axis."""
+        values = np.array([self.numbers(int(column))[rows] for column in columns.flat])
+        return values.T.reshape(-1, *columns.shape)
+
+
+def parse_table(text: bytes) -> TextTable:
+    dialect = find_dialect(text)
+    if len(text) * dialect.width > min(limits.MAX_CELLS, _FEW_CELLS):
+        cells = text.count(b"\n") * dialect.width
+        limits.check_count(cells, limits.MAX_CELLS, "cells")
+        limits.check_memory(len(text) + _BYTES_PER_CELL * cells)
+    above, start = _find_data(text, dialect)
+    header = [_header_cells(line, dialect.separator) for line in above[-_MOST_HEADER_ROWS:]]
+    end, cut_short = _find_end(text, dialect)
+
+    schema = _schema(dialect, header)
+    data = text[start:end]
+    frame = _read_regular(data, dialect, schema)
+    columns = (_read_irregular(data, dialect, schema) if frame is None else frame).get_columns()
+    if not len(columns[0]):
+        raise StatureError("it is cut short in its first row")
+    while columns[-1].null_count() == len(columns[-1]) and len(columns) > 1:
+        columns.pop()
+
+    for index in dialect.grouped.intersection(range(len(columns))):
+        columns[index] = _to_numbers(columns[index].str.replace_all("[.,]", ""))
+    sample = [row[: len(columns)] for row in dialect.sample]
+    for index in reversed(range(len(columns))):
+        if dialect.kinds[index] is Kind.TRIPLE:
+            _unpack_triple(index, columns, header, sample)
+    summary_rows = _undo_spreadsheet_habits(columns)
+    stated = _STATED_RATE.search("\n".join(line[:200] for line in above[:_MOST_HEADER_ROWS]))
+    rate = float(stated[1] or stated[2]) if stated else 0
+    return TextTable(header, columns, sample, cut_short, rate if rate >= 1 else None, summary_rows)
+
+
+def _undo_spreadsheet_habits(columns: list[pl.Series]) -> int:
+    """Change the columns in place, and return the number of summary rows that were taken out."""
+    numeric = [at for at, column in enumerate(columns) if column.dtype != pl.String]
+    values = [columns[at].to_numpy() for at in numeric]
+    total, rows = (
+        len(columns[0]),
+        data_rows(values) if len(numeric) >= _FEWEST_TO_SUM else slice(None),
+    )
+    for position in grouped_columns([each[rows] for each in values]):
+        columns[numeric[position]] = pl.Series(ungrouped(values[position]), nan_to_null=True)
+    if len(range(total)[rows]) < total:
+        columns[:] = [column[rows] for column in columns]
+    return total - len(columns[0])
+
+
+def _lines(text: bytes) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its offset."""
+    offset = 0
+    for chunk in io.BytesIO(text):
+        for line in chunk.splitlines(keepends=True):
+            if not line.isspace():
+                yield offset, line.decode().rstrip("\r\n")
+            offset += len(line)
+
+
+def _rows(text: bytes) -> Iterator[tuple[int, str]]:
+    """The lines, joined where a quoted cell holds a line break."""
+    opened = None
+    for offset, line in _lines(text):
+        odd = line.count('"') % 2
+        if opened:
+            yield from [(opened[0], f"{opened[1]} {line}")] if odd else [opened, (offset, line)]
+            opened = None
+        elif odd:
+            opened = offset, line
+        else:
+            yield offset, line
+    if opened:
+        yield opened
+
+
+def _find_data(text: bytes, dialect: CsvDialect) -> tuple[list[str], int]:
+    """The lines above the data, and the offset at which the data starts."""
+    full = min(map(dialect.matches, dialect.sample[:3]))
+    numbering = [str(number) for number in range(dialect.width + 1)]
+    above: list[str] = []
+    sparse: list[tuple[int, str]] = []
+    for offset, line in _rows(text):
+        cells = split(line, dialect.separator)
+        # pandas numbers the columns of a table that has no names.
+        numbered = dialect.width > 8 and cells[1:] in (numbering[1:-1], numbering[:-2])
+        matches = 0 if numbered or abs(len(cells) - dialect.width) > 1 else dialect.matches(cells)
+        if matches:
+            sparse.append((offset, line))
+            if matches >= 0.8 * full:
+                break
+        elif any(cells):
+            above += [*(line for _, line in sparse), line]
+            sparse = []
+    if not sparse:
+        raise StatureError("it holds no table of numbers")
+    return above, sparse[0][0]
+
+
+def _find_end(text: bytes, dialect: CsvDialect) -> tuple[int, bool]:
+    """The offset at which the whole rows end, and whether half a row follows."""
+    start = max(text.rfind(b"\n"), text.rfind(b"\r", -100 * dialect.width)) + 1
+    last = text[start:].decode()
+    cells = split(last, dialect.separator)
+    filled = max(index for index, kind in enumerate(dialect.kinds) if kind is not Kind.MISSING)
+    if len(cells) > filled + 1 or (len(cells) > filled and cells[filled] not in ("", "-")):
+        return len(text), False
+    return start, any(map(str.isdigit, last))
+
+
+def _header_cells(line: str, separator: str) -> list[str]:
+    """Some recorders use another separator in the header than in the data."""
+    cells = split(line.lstrip("#%/ "), separator)
+    mixed = [cell.strip('" ') for cell in re.split(r"[\t;,]", line)]
+    known = [sum(parse_label(cell) != ColumnLabel() for cell in row) for row in (cells, mixed)]
+    row = mixed if known[1] > known[0] + 2 else cells
+    while row and not row[-1]:
+        row.pop()
+    return row[: limits.MAX_COLUMNS]
+
+
+def _schema(dialect: CsvDialect, header: list[list[str]]) -> dict[str, type[pl.DataType]]:
+    """Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits.
+
+    So do numbers with thousands separators, until those are removed.
+    """
+    ids = dialect.grouped | {
+        index
+        for row in header
+        for index, title in enumerate(row)
+        if parse_label(title).field is Field.BODY
+    }
+    for row in dialect.sample:
+        long = (len(cell) > _LONGEST_EXACT_NUMBER and cell.isdigit() for cell in row)
+        ids.update(index for index, is_long in enumerate(long) if is_long)
+    return {
+        f"column_{index + 1}": (
+            pl.String if kind in (Kind.TEXT, Kind.TRIPLE) or index in ids else pl.Float64
+        )
+        for index, kind in enumerate(dialect.kinds)
+    }
+
+
+def _read_regular(
+    data: bytes, dialect: CsvDialect, schema: dict[str, type[pl.DataType]]
+) -> pl.DataFrame | None:
+    """The table, if it is so plain that polars can take it as it is. Most are."""
+    try:
+        frame = pl.read_csv(
+            data,
+            has_header=False,
+            separator=dialect.separator,
+            schema=schema,
+            decimal_comma=dialect.decimal_comma,
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    columns = zip(frame.get_columns(), dialect.kinds, strict=True)
+    gaps = any(column.has_nulls() for column, kind in columns if kind is not Kind.MISSING)
+    return None if gaps else frame
+
+
+def _read_irregular(
+    data: bytes, dialect: CsvDialect, schema: dict[str, type[pl.DataType]]
+) -> pl.DataFrame:
+    """Tidy each row first. One that has lost or gained a number is blanked, lest it be shifted."""
+    width = dialect.width
+    last = max((index for index, kind in enumerate(dialect.kinds) if kind in NUMERIC), default=0)
+    has_value = re.compile(r"\d|nan", re.IGNORECASE).search
+    tidy = io.BytesIO()
+    for _, line in _rows(data):
+        if not has_value(line):
+            continue
+        cells = split(line.replace(_CELL_BREAK, " "), dialect.separator)
+        if len(cells) != width:
+            intact = any(cells[last:][:1]) and Kind.NUMBER not in map(kind_of, cells[last + 1 :])
+            cells = (cells * intact + [""] * width)[:width]
+        tidy.write(_CELL_BREAK.join(cells).encode() + b"\n")
+    if not tidy.tell():
+        return pl.DataFrame(schema=schema)
+    return pl.read_csv(
+        tidy.getvalue().replace("−".encode(), b"-"),
+        has_header=False,
+        separator=_CELL_BREAK,
+        quote_char=None,
+        schema=schema,
+        decimal_comma=dialect.decimal_comma,
+        ignore_errors=True,
+    )
+
+
+def _unpack_triple(
+    index: int, columns: list[pl.Series], header: list[list[str]], sample: list[list[str]]
+) -> None:
+    """Turn a column of cells such as ``0.1 0.5 2.4`` into three columns, titled x, y and z."""
+    parts = columns[index].str.strip_chars().str.extract_groups(TRIPLE).struct.unnest()
+    columns[index : index + 1] = map(_to_numbers, parts.get_columns())
+    for row in header:
+        row[index : index + 1] = [f"{title} {axis}" for title in row[index:][:1] for axis in "xyz"]
+    for row in sample:
+        row[index : index + 1] = ["0"] * 3
+
+
+def _to_numbers(cells: pl.Series) -> pl.Series:
+    plain = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
+    return plain.cast(pl.Float64, strict=False)

@@ -1,0 +1,1 @@
+"""Adding walks and photos to people, and checking that they belong there."""

@@ -1,0 +1,54 @@
+"""What would make recognition surer."""
+
+from collections import defaultdict
+
+from stature.gallery.storage.recordings import StoredRecording, list_recordings
+from stature.gallery.storage.store import GalleryStore
+from stature.skeleton import Layout
+from stature.words import count_of
+
+_AMPLE_WALKS = 3
+_AMPLE_SECONDS = 20.0
+_AMPLE_PEOPLE = 5
+
+_ByPerson = dict[int, list[StoredRecording]]
+
+
+def advice(gallery: GalleryStore, person_id: int | None = None) -> str | None:
+    """A sentence that names nobody: about one person, or else about everyone."""
+    layouts: dict[Layout, _ByPerson] = defaultdict(lambda: defaultdict(list))
+    for each in list_recordings(gallery, person_id):
+        layouts[each.skeleton.layout][each.person_id].append(each)
+    for layout, people in layouts.items():
+        if text := _on_gallery(people) if person_id is None else _on_person(people[person_id]):
+            return text if len(layouts) == 1 else f"For {layout.title}: {text}"
+    return None
+
+
+def _on_person(walks: list[StoredRecording]) -> str | None:
+    if len(walks) < _AMPLE_WALKS:
+        return (
+            f"Add {count_of(_AMPLE_WALKS - len(walks), 'walk')}, from another direction if you "
+            "can: repeated walks show what changes between visits."
+        )
+    if (seconds := sum(each.seconds for each in walks)) < _AMPLE_SECONDS:
+        return (
+            f"These walks last {seconds:.0f} s in all; "
+            f"{_AMPLE_SECONDS:.0f} s or more would make recognition surer."
+        )
+    return None
+
+
+def _on_gallery(people: _ByPerson) -> str | None:
+    if thin := sum(len(walks) < _AMPLE_WALKS for walks in people.values()):
+        return (
+            f"{count_of(thin, 'person')} of {len(people):,} {'has' if thin == 1 else 'have'} fewer "
+            f"than {_AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right "
+            "name."
+        )
+    if len(people) < _AMPLE_PEOPLE:
+        return (
+            f"With {count_of(len(people), 'person')} enrolled, the stranger check must guess how "
+            f"people differ on this sensor. From {_AMPLE_PEOPLE} people on, it measures that."
+        )
+    return None

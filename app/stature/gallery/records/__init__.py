@@ -1,0 +1,1 @@
+"""What a gallery talks about, as plain values: people, names and identifications."""

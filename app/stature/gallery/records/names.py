@@ -1,0 +1,45 @@
+"""Names as people type them, in any script."""
+
+import unicodedata
+
+from stature.errors import StatureError
+
+LONGEST_NAME = 120
+
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+"""Hangul's fillers and the blank Braille pattern, which Unicode counts as letters and a symbol."""
+
+
+def storable(text: str) -> str:
+    """Text that is valid Unicode, which the name of a file need not be."""
+    return text.encode(errors="replace").decode()
+
+
+def tidy_name(name: str) -> str:
+    """One spelling for what looks the same: composed accents, single spaces, no control codes."""
+    composed = unicodedata.normalize("NFC", storable(name))
+    visible = "".join(" " if unicodedata.category(each) == "Cc" else each for each in composed)
+    return " ".join(visible.split())
+
+
+def fold_name(name: str) -> str:
+    """The form in which names are compared."""
+    return tidy_name(name).casefold()
+
+
+def checked_name(name: str) -> str:
+    name = tidy_name(name)
+    if not any(map(_leaves_a_mark, name)):
+        raise StatureError("a name cannot be empty, or hold only invisible characters")
+    if len(name) > LONGEST_NAME:
+        raise StatureError(f"a name can have at most {LONGEST_NAME} characters")
+    return name
+
+
+def _leaves_a_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNPS" and character not in _BLANK_LETTERS
+
+
+def short_source(source: str, parts: int = 1) -> str:
+    """The last parts of a source, which may be a path from any system."""
+    return "/".join(source.replace("\\", "/").split("/")[-parts:])

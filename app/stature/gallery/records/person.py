@@ -1,0 +1,49 @@
+"""Enrolled people. An id identifies a person; a name is only a label, and may repeat."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    has_namesake: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name, with the id where the name alone would not say who."""
+        return f"{self.name} (#{self.id})" if self.has_namesake else self.name
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A person, what the gallery holds of them, and what they agreed to."""
+
+    person: Person
+    recordings: int
+    seconds: float
+    notes: str
+    consented_on: date | None
+    keeps_faces: bool
+
+
+def id_of(person: Person | None) -> int | None:
+    return person.id if person else None
+
+
+@dataclass(frozen=True)
+class Enrollee:
+    """Whom to enrol: the person with `id`, or else the one with `name`, who may be new.
+
+    Attributes:
+        name: For files, None takes each one's folder name.
+        is_new: Someone new, even if another person has the name.
+        keeps_faces: Turn the person's faces on. False leaves them as they are.
+    """
+
+    name: str | None = None
+    id: int | None = None
+    is_new: bool = False
+    consented_on: date | None = None
+    keeps_faces: bool = False

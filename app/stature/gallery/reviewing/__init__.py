@@ -1,0 +1,1 @@
+"""Judging logged results, and learning from them."""

@@ -1,0 +1,1 @@
+"""Rows into and out of the database. No other package writes SQL."""

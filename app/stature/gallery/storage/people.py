@@ -1,0 +1,166 @@
+"""People into and out of their table."""
+
+from collections import Counter
+from datetime import date
+
+from sqlalchemy import and_, bindparam, delete, func, select, update
+from sqlalchemy.orm import Session, aliased
+
+from stature.errors import StatureError
+from stature.gallery.records.names import checked_name, fold_name, storable
+from stature.gallery.records.person import Enrollee, Person, Profile
+from stature.gallery.storage.store import GalleryStore
+from stature_db.tables import CandidateRow, FaceRow, PersonRow, RecordingRow, ResultRow, Role
+
+# Built once, because enrolling asks them for every file.
+_IDS_AND_NAMES = select(PersonRow.id, PersonRow.name)
+_NAMED = _IDS_AND_NAMES.where(PersonRow.folded_name == bindparam("name"))
+_SHARING_A_NAME = _IDS_AND_NAMES.where(
+    PersonRow.folded_name.in_(select(PersonRow.folded_name).where(PersonRow.id == bindparam("id")))
+)
+
+
+def people_by_id(session: Session) -> dict[int, Person]:
+    """Everyone, in order of name."""
+    columns = PersonRow.id, PersonRow.name, PersonRow.folded_name
+    rows = session.execute(select(*columns).order_by(PersonRow.folded_name, PersonRow.id)).all()
+    uses = Counter(folded for _, _, folded in rows)
+    return {key: Person(key, name, uses[folded] > 1) for key, name, folded in rows}
+
+
+def people_named(session: Session, name: str) -> list[Person]:
+    rows = session.connection().execute(_NAMED, {"name": fold_name(name)}).all()
+    return [Person(key, stored, len(rows) > 1) for key, stored in rows]
+
+
+def person_with_id(session: Session, person_id: int) -> Person:
+    # SQLite refuses to look for a number beyond its own range.
+    rows = (
+        session.connection().execute(_SHARING_A_NAME, {"id": person_id}).all()
+        if 0 < person_id < 2**63
+        else []
+    )
+    for key, name in rows:
+        if key == person_id:
+            return Person(key, name, len(rows) > 1)
+    raise StatureError(f"nobody in this gallery has the id {person_id}")
+
+
+def person_row(session: Session, person_id: int) -> PersonRow:
+    return session.get_one(PersonRow, person_with_id(session, person_id).id)
+
+
+def only_person_named(session: Session, name: str) -> Person | None:
+    found = people_named(session, name)
+    if len(found) > 1:
+        ids = ", ".join(str(person.id) for person in found)
+        raise StatureError(f"{len(found)} people are named {name}; pick one with --id ({ids})")
+    return found[0] if found else None
+
+
+def find_person(
+    gallery: GalleryStore, name: str | None = None, person_id: int | None = None
+) -> Person:
+    """The one person whom a name, an id or both point to."""
+    with gallery.reading() as session:
+        if person_id is None:
+            if person := only_person_named(session, name or ""):
+                return person
+            raise StatureError(f"nobody in this gallery is named {name}")
+        person = person_with_id(session, person_id)
+    if name is not None and fold_name(name) != fold_name(person.name):
+        raise StatureError(f"id {person_id} belongs to {person.name}, not to {name}")
+    return person
+
+
+def list_people(gallery: GalleryStore) -> list[Person]:
+    with gallery.reading() as session:
+        return list(people_by_id(session).values())
+
+
+def list_profiles(gallery: GalleryStore) -> list[Profile]:
+    """Everyone, in order of name."""
+    enrolled = and_(RecordingRow.person_id == PersonRow.id, RecordingRow.role == Role.ENROLLED)
+    query = (
+        select(
+            PersonRow.id,
+            func.count(RecordingRow.id),
+            func.total(RecordingRow.seconds),
+            PersonRow.notes,
+            PersonRow.consented_on,
+            PersonRow.keeps_faces,
+        )
+        .outerjoin(RecordingRow, enrolled)
+        .group_by(PersonRow.id)
+    )
+    with gallery.reading() as session:
+        details = {row.id: row[1:] for row in session.execute(query)}
+        return [Profile(person, *details[key]) for key, person in people_by_id(session).items()]
+
+
+def add_person(session: Session, name: str) -> PersonRow:
+    row = PersonRow(name=checked_name(name), folded_name=fold_name(name))
+    session.add(row)
+    session.flush()
+    return row
+
+
+def edit_person(
+    gallery: GalleryStore, person_id: int, *, name: str, notes: str, consented_on: date | None
+) -> None:
+    with gallery.writing() as session:
+        row = person_row(session, person_id)
+        if fold_name(name) != row.folded_name:
+            row.former_names = [*row.former_names, row.name]
+        row.name, row.folded_name = checked_name(name), fold_name(name)
+        row.notes, row.consented_on = storable(notes), consented_on
+
+
+def merge_people(gallery: GalleryStore, absorbed_id: int, kept_id: int) -> None:
+    """Give one person's recordings, faces, results and notes to another, and drop the first."""
+    if absorbed_id == kept_id:
+        raise StatureError("choose two different people to merge")
+    with gallery.writing() as session:
+        absorbed, kept = person_row(session, absorbed_id), person_row(session, kept_id)
+        kept.notes = "\n".join(filter(None, [kept.notes, absorbed.notes]))
+        kept.former_names = [*kept.former_names, *absorbed.former_names, absorbed.name]
+        kept.consented_on = kept.consented_on or absorbed.consented_on
+        kept.keeps_faces |= absorbed.keeps_faces
+        _drop_lower_candidate(session, absorbed_id, kept_id)
+        for column in (
+            RecordingRow.person_id,
+            FaceRow.person_id,
+            CandidateRow.person_id,
+            ResultRow.person_id,
+            ResultRow.claimed_id,
+            ResultRow.true_person_id,
+        ):
+            session.execute(
+                update(column.class_).where(column == absorbed_id).values({column: kept_id})
+            )
+        session.delete(absorbed)
+
+
+def _drop_lower_candidate(session: Session, *ids: int) -> None:
+    """Where a result ranks both, the merged person has the higher place and both chances."""
+    other = aliased(CandidateRow)
+    twin = select(other.chance).where(
+        other.result_id == CandidateRow.result_id, other.person_id.in_(ids)
+    )
+    above, below = (
+        twin.where(rank)
+        for rank in (other.rank < CandidateRow.rank, other.rank > CandidateRow.rank)
+    )
+    is_theirs = CandidateRow.person_id.in_(ids)
+    session.execute(
+        update(CandidateRow)
+        .where(is_theirs, below.exists())
+        .values(chance=CandidateRow.chance + below.scalar_subquery(), is_rival=False)
+    )
+    session.execute(delete(CandidateRow).where(is_theirs, above.exists()))
+
+
+def existing_person(session: Session, enrollee: Enrollee) -> Person | None:
+    if enrollee.id is not None:
+        return person_with_id(session, enrollee.id)
+    return None if enrollee.is_new else only_person_named(session, enrollee.name or "")

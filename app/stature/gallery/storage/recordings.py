@@ -1,0 +1,203 @@
+"""Recordings into and out of their tables."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from stature.arrays import Arrays
+from stature.errors import StatureError
+from stature.gallery.records.names import storable
+from stature.gallery.storage.faces import delete_crops
+from stature.gallery.storage.people import person_row
+from stature.gallery.storage.store import GalleryStore
+from stature.skeleton import LAYOUTS, Joint, Layout, Recording, Skeleton
+from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
+
+_MEMBER_COLUMNS = [
+    RecordingRow.__table__.c[name]
+    for name in ("id", "person_id", "content_hash", "layout", "joints")
+]
+
+IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
+IS_TAKE = RecordingRow.role == Role.TAKE.value
+_SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
+    IS_ENROLLED, RecordingRow.content_hash.in_([bindparam("content_hash"), bindparam("origin")])
+)
+_INSERT_FACTS, _INSERT_MOTION = insert(RecordingRow), insert(MotionRow)
+
+
+class Member(NamedTuple):
+    """An enrolled recording, whose it is, and the joints of it that can be used."""
+
+    recording_id: int
+    person_id: int
+    content_hash: str
+    skeleton: Skeleton
+
+
+class Twin(NamedTuple):
+    id: int
+    person_id: int
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class StoredRecording:
+    """What the gallery knows of an enrolled recording without loading its frames."""
+
+    id: int
+    person_id: int
+    content_hash: str
+    skeleton: Skeleton
+    source: str
+    frames: int
+    seconds: float
+    created_at: datetime
+
+    @property
+    def member(self) -> Member:
+        return Member(self.id, self.person_id, self.content_hash, self.skeleton)
+
+
+def encode_joints(skeleton: Skeleton) -> str:
+    return " ".join(skeleton.joints)
+
+
+@cache
+def decode_skeleton(layout: str, joints: str) -> Skeleton:
+    return Skeleton(LAYOUTS[layout], tuple(map(Joint, joints.split())))
+
+
+def insert_recording(
+    session: Session,
+    recording: Recording,
+    role: Role,
+    source: str,
+    person_id: int | None = None,
+    expires_at: datetime | None = None,
+    *,
+    usable: Skeleton | None = None,
+) -> int:
+    """Store the recording as it is. The row lists its `usable` joints, which are all by default."""
+    usable = usable or recording.skeleton
+    facts = {
+        "role": role.value,
+        "person_id": person_id,
+        "content_hash": recording.content_hash,
+        "layout": recording.layout.name,
+        "joints": encode_joints(usable),
+        "body_id": storable(recording.body_id),
+        "source": storable(source),
+        "frames": len(recording),
+        "seconds": recording.seconds,
+        "expires_at": expires_at,
+    }
+    connection = session.connection()
+    recording_id = connection.execute(_INSERT_FACTS, facts).lastrowid
+    arrays: Arrays = {"times": recording.times, "positions": recording.positions}
+    if recording.confidence is not None:
+        arrays["confidence"] = recording.confidence
+    if recording.cuts:
+        arrays["cuts"] = np.array(recording.cuts)
+    if usable != recording.skeleton:
+        arrays["joints"] = np.array(encode_joints(recording.skeleton), np.bytes_)
+    connection.execute(_INSERT_MOTION, {"recording_id": recording_id, "arrays": arrays})
+    return recording_id
+
+
+def insert_enrolled(
+    session: Session, recording: Recording, source: str, person_id: int, usable: Skeleton
+) -> int:
+    return insert_recording(session, recording, Role.ENROLLED, source, person_id, usable=usable)
+
+
+def enrolled_twin(session: Session, recording: Recording) -> Twin | None:
+    """The enrolled recording with these coordinates, if any."""
+    hashes = {"content_hash": recording.content_hash, "origin": recording.origin}
+    row = session.connection().execute(_SAME_CONTENT, hashes).first()
+    return Twin._make(row) if row else None
+
+
+def recording_row(session: Session, recording_id: int) -> RecordingRow:
+    row = session.get(RecordingRow, recording_id)
+    if row is None:
+        raise StatureError("that recording is no longer in the gallery")
+    return row
+
+
+def read_recording(session: Session, recording_id: int) -> Recording:
+    row = recording_row(session, recording_id)
+    arrays = session.get_one(MotionRow, recording_id).arrays
+    joints = arrays["joints"].item().decode() if "joints" in arrays else row.joints
+    return Recording(
+        decode_skeleton(row.layout, joints),
+        np.asarray(arrays["times"]),
+        np.asarray(arrays["positions"]),
+        arrays.get("confidence"),
+        row.body_id,
+        cuts=tuple(arrays["cuts"].tolist()) if "cuts" in arrays else (),
+    )
+
+
+def load_recording(gallery: GalleryStore, recording_id: int) -> Recording:
+    with gallery.reading() as session:
+        return read_recording(session, recording_id)
+
+
+def list_recordings(
+    gallery: GalleryStore, person_id: int | None = None, ids: Collection[int] | None = None
+) -> list[StoredRecording]:
+    """The enrolled recordings of one person, with these ids, or all of them; oldest first."""
+    query = select(RecordingRow).where(IS_ENROLLED).order_by(RecordingRow.id)
+    if person_id is not None:
+        query = query.where(RecordingRow.person_id == person_id)
+    if ids is not None:
+        query = query.where(RecordingRow.id.in_(ids))
+    with gallery.reading() as session:
+        return [
+            StoredRecording(
+                *(row.id, row.person_id, row.content_hash, decode_skeleton(row.layout, row.joints)),
+                *(row.source, row.frames, row.seconds, row.created_at),
+            )
+            for row in session.connection().execute(query)
+        ]
+
+
+def last_enrolled_id(gallery: GalleryStore) -> int:
+    with gallery.reading() as session:
+        return session.scalar(select(func.max(RecordingRow.id)).where(IS_ENROLLED)) or 0
+
+
+def move_recording(gallery: GalleryStore, recording_id: int, person_id: int) -> None:
+    """File a recording under another person. Its faces follow only if theirs are kept."""
+    with gallery.writing() as session:
+        person = person_row(session, person_id)
+        recording_row(session, recording_id).person_id = person.id
+        its_faces = FaceRow.recording_id == recording_id
+        if person.keeps_faces:
+            session.execute(update(FaceRow).where(its_faces).values(person_id=person.id))
+        else:
+            delete_crops(session, its_faces)
+
+
+def list_members(session: Session, layout: Layout | None = None) -> list[Member]:
+    """The enrolled recordings of one layout, or of all; oldest first."""
+    query = select(*_MEMBER_COLUMNS).where(IS_ENROLLED)
+    if layout:
+        query = query.where(RecordingRow.layout == layout.name)
+    return [
+        Member(key, person_id, content_hash, decode_skeleton(name, joints))
+        for key, person_id, content_hash, name, joints in session.connection().execute(
+            query.order_by(RecordingRow.id)
+        )
+    ]
+
+
+def enrolled_ids(session: Session) -> set[int]:
+    return set(session.scalars(select(RecordingRow.id).where(IS_ENROLLED)))

@@ -1,0 +1,1 @@
+"""What happened, in words for the screen, the terminal and reports."""

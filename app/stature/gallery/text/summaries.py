@@ -1,0 +1,65 @@
+"""Enrolments, models and reviews, each in a line."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from stature.gallery.records.enrolment import EnrolmentOutcome, EnrolmentStatus
+from stature.gallery.storage.results import LoggedResult, Review
+from stature.gallery.storage.reviews import ReviewCounts
+from stature.gallery.training.fitting import ModelState, ModelStatus
+from stature.skeleton.quality import describe_dropped
+from stature.words import count_of
+
+
+def summarise_enrolment(outcomes: Collection[EnrolmentOutcome]) -> str:
+    doubtful = sum(bool(outcome.warning) for outcome in outcomes)
+    counts = Counter(outcome.status for outcome in outcomes)
+    people = {each.person for each in outcomes if each.status is EnrolmentStatus.ENROLLED}
+    summary = (
+        f"Enrolled {count_of(counts[EnrolmentStatus.ENROLLED], 'recording')} "
+        f"of {count_of(len(people), 'person')}; "
+        f"skipped {count_of(counts[EnrolmentStatus.DUPLICATE], 'duplicate')}; "
+        f"refused {counts[EnrolmentStatus.REFUSED]:,}."
+    )
+    if doubtful:
+        summary += f" Check {count_of(doubtful, 'recording')} that may be misfiled."
+    return summary
+
+
+def describe_enrolment(outcome: EnrolmentOutcome) -> str:
+    """Why a recording was not enrolled, or what was done to it; it may be empty."""
+    parts = [outcome.remark or describe_dropped(outcome.dropped), *outcome.notes]
+    if outcome.faces:
+        parts.append(f"{count_of(outcome.faces, 'face')} kept")
+    if outcome.skipped_pictures:
+        parts.append(f"{count_of(len(outcome.skipped_pictures), 'picture')} skipped")
+    return "; ".join(filter(None, parts))
+
+
+def describe_model(status: ModelStatus) -> str:
+    training = status.training
+    if training is None:
+        return "; ".join([status.obstacle or "it will be fitted when first used", *status.notes])
+    fitted = (
+        f"fitted on {count_of(training.recordings, 'recording')} of "
+        f"{count_of(training.people, 'person')} in {training.seconds:.1f} s, "
+        f"on {training.finished_at.astimezone():%Y-%m-%d at %H:%M}"
+    )
+    if status.state is not ModelState.READY:
+        fitted += "; the gallery has changed since"
+    return "; ".join([fitted, *status.notes])
+
+
+def describe_review(result: LoggedResult) -> str:
+    if result.review is Review.CORRECTED and result.true_person:
+        return f"Corrected to {result.true_person.label}"
+    return result.review.capitalize()
+
+
+def summarise_reviews(counts: ReviewCounts) -> str:
+    if not counts.reviewed:
+        return ""
+    return (
+        f"{counts.right / counts.reviewed:.1%} right of {counts.reviewed:,} reviewed; "
+        f"{count_of(counts.wrong_name, 'wrong name')}, {counts.missed:,} missed"
+    )

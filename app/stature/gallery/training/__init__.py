@@ -1,0 +1,1 @@
+"""Fitting methods on the enrolled recordings, and comparing them."""

@@ -1,0 +1,1 @@
+"""Opening, erasing, backing up and exporting a gallery."""
