@@ -18,8 +18,8 @@ from stature.tracking.resemblance import POSSIBLE, resemblance
 from stature.words import list_some
 
 _PASSER_BY_SHARE = 0.5
-"""Of the walker's time."""
-_GLIMPSE_SECONDS, _GLIMPSE_SHARE = 2.5, 0.3
+"""The longest that a passer-by is seen, as a share of the walker's frames."""
+_FRAGMENT_SECONDS, _FRAGMENT_SHARE = 2.5, 0.3
 _WOBBLIER = 1.4
 _EDGE_SECONDS = 1.0
 
@@ -30,14 +30,14 @@ class SeveralBodiesError(StatureError):
 
 @dataclass(frozen=True)
 class Choice:
-    """The recording that a file stands for, and what was done to get it, in words for the user."""
+    """The recording chosen from a file, and a note for the user on how it was chosen."""
 
     recording: Recording
     note: str = ""
 
 
 def choose_walker(bodies: Sequence[FollowedBody], wanted: Sequence[str] = ()) -> Choice:
-    """The bodies with these ids, joined; without ids, the one person whom the file is of.
+    """The bodies with these ids, joined; without ids, the file's main person.
 
     Raises:
         SeveralBodiesError: If more than one body could be that person.
@@ -50,7 +50,7 @@ def choose_walker(bodies: Sequence[FollowedBody], wanted: Sequence[str] = ()) ->
         return Choice(bodies[0].recording, _ids_joined(bodies[0]))
     fit = [body for body in by_length if not enrolment_obstacle(body.recording)]
     walker = (fit or by_length)[0]
-    # An id is its first owner's, however long the body that it passed to is seen.
+    # If an id passed from one body to another, prefer the first, however long the second is seen.
     walker = next(
         (body for body in bodies if body in fit and _precedes(body, walker)),
         walker,
@@ -67,7 +67,7 @@ def choose_walker(bodies: Sequence[FollowedBody], wanted: Sequence[str] = ()) ->
 
 
 def bodies_with_ids(bodies: Sequence[FollowedBody], wanted: Sequence[str]) -> list[FollowedBody]:
-    """In order of appearance. Any of a rejoined body's tracker ids stands for all of it."""
+    """The wanted bodies, in order of appearance. Any of a body's tracker ids selects it."""
     found = set()
     for body_id in wanted:
         matches = [body for body in bodies if body.id == body_id] or [
@@ -80,22 +80,22 @@ def bodies_with_ids(bodies: Sequence[FollowedBody], wanted: Sequence[str]) -> li
 
 
 def people_among(bodies: Sequence[FollowedBody]) -> list[FollowedBody]:
-    """All but furniture, and glimpses within another's track; all of them, if none is better."""
+    """The bodies that are neither furniture nor track fragments; all of them if none is left."""
     alive = [body for body in bodies if _is_person(body.recording)]
-    return [body for body in alive if not any(_is_glimpse(body, of) for of in alive)] or list(
+    return [body for body in alive if not any(_is_fragment(body, of) for of in alive)] or list(
         bodies
     )
 
 
-def _is_glimpse(body: FollowedBody, of: FollowedBody) -> bool:
+def _is_fragment(body: FollowedBody, of: FollowedBody) -> bool:
     """Whether the other's id strayed to this body only briefly, or before the tracker locked on."""
     own, theirs = body.recording, of.recording
     share = len(own) / len(theirs)
-    if share >= 1 or len(own) >= _GLIMPSE_SECONDS * theirs.frame_rate:
+    if share >= 1 or len(own) >= _FRAGMENT_SECONDS * theirs.frame_rate:
         return False
     return bool(body.track_ids & of.track_ids) and (
         own.start > theirs.start
-        or share < _GLIMPSE_SHARE
+        or share < _FRAGMENT_SHARE
         or bone_wobble(own) > _WOBBLIER * bone_wobble(theirs)
     )
 
@@ -109,13 +109,13 @@ def _is_person(recording: Recording) -> bool:
 
 
 def _precedes(body: FollowedBody, other: FollowedBody) -> bool:
-    """Whether it had one of the other's ids first, and for more than a glimpse."""
+    """Whether it had one of the other's ids first, and is more than a fragment."""
     came_first = body.recording.end < other.recording.start
-    return came_first and bool(body.track_ids & other.track_ids) and not _is_glimpse(body, other)
+    return came_first and bool(body.track_ids & other.track_ids) and not _is_fragment(body, other)
 
 
 def _is_incidental(other: FollowedBody, walker: FollowedBody) -> bool:
-    """Whether the file is plainly of the walker, although this body is in it too."""
+    """Whether this body can be ignored: a passer-by, a fragment, or probably the walker again."""
     theirs, own = other.recording, walker.recording
     share = len(theirs) / len(own)
     if own.start - _EDGE_SECONDS <= theirs.start and theirs.end <= own.end + _EDGE_SECONDS:
@@ -123,7 +123,7 @@ def _is_incidental(other: FollowedBody, walker: FollowedBody) -> bool:
     # After a leap a tracker mostly finds the same person again. Their frames are still not joined,
     # since nothing shows that it did.
     shares_an_id = bool(other.track_ids & walker.track_ids)
-    return _is_glimpse(other, walker) or (shares_an_id and resemblance(theirs, own) >= POSSIBLE)
+    return _is_fragment(other, walker) or (shares_an_id and resemblance(theirs, own) >= POSSIBLE)
 
 
 def _joined(bodies: Sequence[FollowedBody]) -> Recording:
