@@ -1,4 +1,4 @@
-"""A face crop as numbers: which way its edges run, region by region.
+"""Face descriptors: histograms of oriented gradients (HOG), pooled over Gaussian cells.
 
 Edge directions change far less with the light, and with the detector's aim, than grey levels do.
 """
@@ -56,21 +56,21 @@ def spread_evenly(items: Sequence[T], most: int) -> list[T]:
 
 @cache
 def _smoothing(length: int) -> Floats:
-    return _bells(np.arange(length, dtype=float), _SMOOTHING_PIXELS, length)
+    return _gaussian_weights(np.arange(length, dtype=float), _SMOOTHING_PIXELS, length)
 
 
 @cache
 def _pooling(axis: int, zoom: float, shift: int) -> Floats:
     steps = np.arange(_CELLS[axis]) - (_CELLS[axis] - 1) / 2
     centres = _OVAL_CENTRE[axis] + shift + steps * _CELL_PIXELS * zoom
-    return _bells(centres, _CELL_PIXELS / 2, CROP_SHAPE[axis])
+    return _gaussian_weights(centres, _CELL_PIXELS / 2, CROP_SHAPE[axis])
 
 
-def _bells(centres: Floats, width: float, length: int) -> Floats:
+def _gaussian_weights(centres: Floats, width: float, length: int) -> Floats:
     """A Gaussian average around each centre, as a matrix of shape (centres, length)."""
     widths_away = np.abs(np.arange(length) - centres[:, None]) / width
-    bells = np.where(widths_away < 4, np.exp(-0.5 * widths_away**2), 0)
-    return np.asarray(bells / bells.sum(axis=1, keepdims=True), np.float32)
+    weights = np.where(widths_away < 4, np.exp(-0.5 * widths_away**2), 0)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
 @cache

@@ -91,7 +91,7 @@ def _crop(picture: Pixels, box: _Box) -> Pixels:
 def _find_boxes(
     picture: Pixels, smallest: float, tilts: tuple[int, ...] = _TILTS_DEGREES
 ) -> list[_Box]:
-    """The cascade knows only upright faces, so the picture is tilted if it shows none."""
+    """The faces' boxes. The cascade finds only upright faces, so tilts are tried in turn."""
     if min(picture.shape) < SMALLEST_FACE_PIXELS:
         return []
     zoom = _SEARCH_FACE_PIXELS / max(smallest, SMALLEST_FACE_PIXELS)
@@ -143,7 +143,7 @@ def _middle(shape: tuple[int, ...]) -> tuple[float, float]:
 
 
 def _cascade() -> Any:
-    """One per thread, because a cascade keeps its working memory to itself."""
+    """This thread's Haar cascade. A cascade holds working memory, so threads cannot share one."""
     if not hasattr(_per_thread, "cascade"):
         import cv2
 

@@ -1,4 +1,4 @@
-"""What is learned beforehand about single frames: which side is nearer, and an embedding."""
+"""Pretrained models of single frames: which side is nearer the sensor, and an embedding."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -59,10 +59,10 @@ class NearSide:
 
 @dataclass(frozen=True, eq=False)
 class FrameEncoder:
-    """One learned layer of rectified units, whose pattern depends on who is in an oriented pose.
+    """One dense ReLU layer that embeds an oriented pose, trained to tell people apart.
 
     Attributes:
-        centre: Taken from each pose first, shape (measures,).
+        centre: Subtracted from each pose first, shape (measures,).
     """
 
     near_side: NearSide

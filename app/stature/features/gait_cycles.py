@@ -46,7 +46,7 @@ class GaitCycles:
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
-        """Standing and sitting give no half cycles, and none spans a gap in the recording."""
+        """Find the half cycles. Standing and sitting give none, and none spans a gap."""
         recording.require(LEG_JOINTS)
         times, raw = recording.times, recording.distance(Joint.ANKLE_LEFT, Joint.ANKLE_RIGHT)
         if len(recording) < 3:
@@ -83,7 +83,7 @@ def _neighbours(values: Floats, reach: int) -> Floats:
 
 
 def _smooth(values: Floats, times: Floats, frame_rate: float) -> Floats:
-    """Weighted by time, not by frame, so that uneven clocks and gaps do no harm."""
+    """Gaussian smoothing by time, not by frame, so that uneven clocks and gaps do no harm."""
     reach = min(round(3 * _SMOOTHING_SECONDS * frame_rate), len(values))
     lags = (_neighbours(times, reach) - times[:, None]) / _SMOOTHING_SECONDS
     return np.asarray(

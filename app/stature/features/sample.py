@@ -19,7 +19,7 @@ class Extractor:
         version: Raise it whenever `compute` changes, so that galleries recompute what they store.
         compute: Returns empty arrays, not an error, for a recording that has too little to give.
         joints: The joints without which it cannot be computed.
-        expects: Further joints that it reads. Stand-ins take the place of any that are missing.
+        expects: Further joints that it reads. `with_stand_ins` fills in any that are missing.
         is_raw: It takes the recording as it came. Others get it without the tracker's faults.
     """
 

@@ -27,12 +27,15 @@ _AMPLE_FRAME_RATE = 15
 _AMPLE_FRAMES = 100
 _MOST_FRAMES = 20_000
 _STEADY_BONE_METRES = 0.005
-_WILD_STRAIN = 4
-"""Times the usual frame's worst. One wild joint would swamp the spreads of its windows."""
+_OUTLIER_STRAIN = 4
+"""A frame is an outlier if its worst bone-length error is this many times the median frame's.
+
+One wild joint would swamp the spreads of its windows.
+"""
 
 
 def compute_signature(recording: Recording, encoder: FrameEncoder | None = None) -> Arrays:
-    """Arrays whose size does not grow with the recording, which may hold a tracker's faults.
+    """The signature, as arrays of a fixed size. The recording may hold a tracker's faults.
 
     The features are each measure's level, then each one's spread within a second, and then the
     embedding, if the skeleton has one.
@@ -50,8 +53,8 @@ def compute_signature(recording: Recording, encoder: FrameEncoder | None = None)
     poses = code.describe(recording.positions[::stride])
     lengths = poses[code.rigid]
     strain = np.abs(lengths - _median(lengths)[:, None])
-    if not (tame := _tame(strain)).all():
-        poses, strain = poses[:, tame], strain[:, tame]
+    if not (inliers := _inlier_frames(strain)).all():
+        poses, strain = poses[:, inliers], strain[:, inliers]
     trust = _trust(strain)
 
     levels = encoder.near_side.orient(code, poses).T
@@ -121,14 +124,14 @@ def _stride(recording: Recording) -> int:
     return max(spare, 1 + len(recording) // _MOST_FRAMES)
 
 
-def _tame(strain: Floats) -> Mask:
+def _inlier_frames(strain: Floats) -> Mask:
     """Which frames have no wild joint, given how far each bone is from its usual length."""
     worst = strain.max(axis=0)
-    return np.asarray(worst <= _WILD_STRAIN * _median(worst) + _STEADY_BONE_METRES)
+    return np.asarray(worst <= _OUTLIER_STRAIN * _median(worst) + _STEADY_BONE_METRES)
 
 
 def _trust(strain: Floats) -> Floats:
-    """Each frame's weight from 0 to 1: bones that change length betray a tracker that is lost."""
+    """Each frame's weight from 0 to 1: lower where bones change length, a sign of lost tracking."""
     squared = (strain**2).mean(axis=0)
     tolerance = 3 * _median(squared) + _STEADY_BONE_METRES**2
     return np.asarray((tolerance / (squared + tolerance)) ** 2)

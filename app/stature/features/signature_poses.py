@@ -11,7 +11,7 @@ from stature.arrays import Floats, Integers
 from stature.skeleton import KINECT_V1, Bone, Joint, Side, Skeleton
 from stature.skeleton.joints import both_sides, sided
 
-_STAND_INS = {Joint.SHOULDER_CENTER: Joint.NECK}
+_SUBSTITUTE_JOINTS = {Joint.SHOULDER_CENTER: Joint.NECK}
 _SIDEWAYS, _AXES = 0, range(3)
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).astype(np.float32)
 """The cross product as a tensor, which is far quicker than `np.cross` on a few frames."""
@@ -86,7 +86,7 @@ def pose_code(skeleton: Skeleton) -> PoseCode:
     guesses at walking distance.
     """
     sources = {
-        joint: joint if joint in skeleton.index else _STAND_INS.get(joint, joint)
+        joint: joint if joint in skeleton.index else _SUBSTITUTE_JOINTS.get(joint, joint)
         for joint in KINECT_V1.joints
     }
     joints = [
@@ -127,5 +127,5 @@ def _twin(measure: Measure) -> Measure:
 
 
 def _unit(vectors: Floats) -> Floats:
-    """Along the first axis. Two joints in one place give zeros."""
+    """Unit vectors along the first axis. Two joints in one place give zeros."""
     return np.asarray(vectors / np.maximum(np.sqrt((vectors**2).sum(axis=0)), 1e-6))

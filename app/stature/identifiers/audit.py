@@ -1,4 +1,4 @@
-"""What a gallery's own recordings say may be wrong with it."""
+"""Auditing a gallery for mislabelled walks and for people who are enrolled twice."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -59,17 +59,17 @@ class LookAlikes:
 
 
 def doubt_about(sample: Sample, person: int, model: VerifierModel) -> Doubt | None:
-    """What speaks against enrolling a walk under `person`, who may be new to the model."""
+    """Why a walk may not be of `person`, who may be new to the model; None if there is no doubt."""
     return _doubt(model.weigh(sample), person, model)
 
 
 def find_misfits(
     data: TrainingSet, verifier: Verifier, progress: Progress = silent
 ) -> list[Misfit]:
-    """Test every walk against a model fitted without it. The most suspect come first.
+    """The walks that may be mislabelled, by cross-validation. The most suspect come first.
 
-    A model that has seen a misfiled walk learns to excuse it, hence the refits. People with a
-    single walk have nothing to test it against.
+    A model fitted on a mislabelled walk would accept it, so each is tested on a model fitted
+    without it. People with a single walk are not tested.
     """
     classes = data.classes
     by_person = np.argsort(classes, kind="stable")

@@ -1,4 +1,4 @@
-"""What is concluded about a candidate, and how much evidence a name takes."""
+"""Open-set decisions, and the thresholds for giving a name."""
 
 import math
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from stature.arrays import Floats
 from stature.identifiers.softmax import softmax
 
 RIVAL = "another enrolled person"
-"""Stands in a reason for the rival's name, because results outlive names."""
+"""The placeholder for a rival's name in a reason, because results are kept longer than names."""
 
 _ODDS_ALONE = {"lenient": 5.0, "standard": 18.0, "strict": 100.0}
-"""What a name takes with one person enrolled, for about the share of strangers that is promised."""
+"""The odds needed for a name with one person enrolled, for an FPIR of about 1 in `one_in`."""
 _EASING = 0.48
 _LARGE_GALLERY = 40
 
@@ -31,14 +31,14 @@ class Strictness(StrEnum):
 
     @property
     def one_in(self) -> int:
-        """About one stranger in this many is given somebody's name."""
+        """The target FPIR: about one stranger in this many is given somebody's name."""
         return {"lenient": 20, "standard": 100, "strict": 1000}[self]
 
     def threshold(self, people: int, walks_each: float = 1.0) -> float:
-        """The log odds from which one of so many people is named; never below even.
+        """The log odds needed for a name in a gallery of this size; never below 0.
 
-        Strangers reach given odds less often in a larger gallery, whose people each start lower.
-        That holds for longer where each of them has several walks.
+        In a larger gallery each person's prior is lower, so impostors reach given odds less often.
+        That holds up to a larger size where each person has several walks.
         """
         odds = _ODDS_ALONE[self] / min(people, _LARGE_GALLERY * walks_each) ** _EASING
         return math.log(max(odds, 1))
@@ -73,13 +73,13 @@ class Verdict:
 def odds_against_stranger(log_ratios: Floats, budget: float = 1.0) -> Floats:
     """Each person's log odds against a stranger's, along the last axis.
 
-    Beforehand a stranger is as likely as everyone enrolled together, so a larger gallery needs more
-    evidence. A decision with only a share of the false-accept budget expects strangers more.
+    A priori a stranger is as likely as everyone enrolled together, so a larger gallery needs more
+    evidence. `budget` is this decision's share of the false-accept budget, and scales the odds.
     """
     return log_ratios + math.log(budget / log_ratios.shape[-1])
 
 
 def chances_from(log_odds: Floats) -> Floats:
-    """Bayes' rule along the last axis. What the chances leave of 1 is a stranger's."""
+    """Posterior probabilities along the last axis. The remainder to 1 is that of a stranger."""
     stranger = np.zeros((*log_odds.shape[:-1], 1))
     return softmax(np.concatenate([log_odds, stranger], axis=-1))[..., :-1]

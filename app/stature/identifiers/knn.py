@@ -38,7 +38,7 @@ class NeighbourModel(Model):
         votes = np.bincount(self.classes[nearest], weights, len(self.people))
         closest = np.full(len(self.people), np.inf)
         np.minimum.at(closest, self.classes, distances)
-        # Most people get no vote. A trace of closeness ranks them too, and settles ties.
+        # Most people get no vote. A tiny term from the distance ranks them and breaks ties.
         values = votes / votes.sum() + 1e-6 / (1 + closest)
         evidence = {
             "distance": closest,

@@ -1,4 +1,4 @@
-"""Standardising features with what the training side showed."""
+"""Standardising features by the training set's mean and standard deviation."""
 
 from dataclasses import dataclass
 from typing import Self

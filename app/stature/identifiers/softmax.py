@@ -1,4 +1,4 @@
-"""Shares from log-odds. SciPy has one too, but importing it would slow every identification."""
+"""The softmax function. SciPy has one too, but importing it would slow every identification."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What a verifier offers: evidence that can be compared with a stranger's, for every method."""
+"""The verifier's interface: likelihood ratios for every method's open-set decision."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from stature.progress import Progress, silent
 
 @dataclass(frozen=True, eq=False)
 class VerifierModel(Model):
-    """A fitted verifier. Whatever can weigh people can also rank them, so it is a `Model` too."""
+    """A fitted verifier. Its likelihood ratios also rank people, so it is a `Model` too."""
 
     @abstractmethod
     def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
@@ -19,7 +19,7 @@ class VerifierModel(Model):
 
     @abstractmethod
     def similarities_between(self) -> Floats:
-        """Of each person to each, in deviations above a typical stranger; (people, people)."""
+        """The z-normed similarity of each person to each, shape (people, people)."""
 
     def score(self, sample: Sample) -> Scores:
         return self.examine(sample)[0]

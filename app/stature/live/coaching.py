@@ -69,7 +69,11 @@ def usable_frames(recording: Recording) -> Mask:
 
 
 def assess(recording: Recording) -> Coverage:
-    """Raises `InsufficientDataError` if the recording lacks the legs."""
+    """A take's coverage so far, with advice.
+
+    Raises:
+        InsufficientDataError: If the recording lacks the legs.
+    """
     cycles, usable = GaitCycles.of(recording), usable_frames(recording)
     seen = np.bincount(_facing(recording)[usable], minlength=len(Direction)) / recording.frame_rate
     coverage = Coverage(

@@ -1,4 +1,4 @@
-"""Whether a named track is still the same person's, when the tracker shows no break in it."""
+"""Detecting that a named track has passed to someone else, when the tracker shows no break."""
 
 import math
 
@@ -15,20 +15,24 @@ from stature.skeleton.quality import bone_wobble
 _WALKING_FLOOR = 1.0
 _STANDING_FLOOR = -1.0
 """Someone who stands and waves fits their enrolled walk little better than a stranger does."""
-_VOUCHING = 2.5
+_CONFIRMING_SIMILARITY = 2.5
+"""A similarity this high, with no jolt, confirms that the track is still the same person's."""
 _LEAST_FALL = 2.5
-"""A face can earn a name for a body that fits poorly, which must then fall further still."""
+"""How far the similarity must fall, at least, from that at naming to the walking floor.
+
+It matters when a face has earned the name for a body that fits poorly.
+"""
 
 _JOLT_METRES = 0.1
 _WOBBLE_WHEN_LOST = 0.07
 _WEIGHTS = {(True, True): 1.0, (False, True): 0.5, (True, False): 0.2, (False, False): 0.0}
-"""Of a poor fit, by whether the body walks and whether the fall began with a jolt."""
+"""The weight of a poor fit, by whether the body walks and whether the fall began with a jolt."""
 _MOST_DOUBT_PER_CHECK = 0.5
 _DOUBT_TO_LET_GO = 3.0
 
 
 class Hold:
-    """A name's hold on a track: a cumulative sum (CUSUM) of how poorly its latest seconds fit.
+    """A CUSUM change detector on the similarity of a named track's latest seconds to its person.
 
     People change what they do smoothly, whereas an id that passes to someone else jolts the whole
     pose. So a poor fit counts in full only after a jolt, and not at all for a body that stands
@@ -39,10 +43,10 @@ class Hold:
     """
 
     def __init__(self, time: float, similarity: float) -> None:
-        self._allowance = max(_WALKING_FLOOR + _LEAST_FALL - similarity, 0.0)
+        self._offset = max(_WALKING_FLOOR + _LEAST_FALL - similarity, 0.0)
         self._doubt = 0.0
         self._is_jolted = False
-        self._vouched_until = time
+        self._confirmed_until = time
         self._first_jolt = math.inf
 
     @property
@@ -55,16 +59,16 @@ class Hold:
 
     def admits(self, similarity: float) -> bool:
         """Whether the latest second fits well enough for the name to appear now."""
-        return similarity + self._allowance >= _WALKING_FLOOR
+        return similarity + self._offset >= _WALKING_FLOOR
 
     def check(self, recent: Recording, similarity: float) -> None:
-        """Weigh the latest second or so."""
-        jolts, fit = _jolts(recent), similarity + self._allowance
+        """Update the CUSUM with the latest second or so."""
+        jolts, fit = _jolts(recent), similarity + self._offset
         # A jolt after the fit has begun to fall is not what made it fall.
         self._is_jolted |= bool(len(jolts)) and self._doubt < _MOST_DOUBT_PER_CHECK
-        self._first_jolt = min([self._first_jolt, *jolts[jolts > self._vouched_until]])
-        if not len(jolts) and fit >= _VOUCHING:
-            self._vouched_until, self._first_jolt = recent.end, math.inf
+        self._first_jolt = min([self._first_jolt, *jolts[jolts > self._confirmed_until]])
+        if not len(jolts) and fit >= _CONFIRMING_SIMILARITY:
+            self._confirmed_until, self._first_jolt = recent.end, math.inf
         if (
             has_hidden_legs(recent)
             or not is_upright(recent)
@@ -82,8 +86,10 @@ class Hold:
     def surely_theirs_until(self, footage: Recording) -> float:
         """The time from which the track's frames may be someone else's."""
         jolts = _jolts(footage)
-        first_jolt = min([self._first_jolt, *jolts[jolts > self._vouched_until]])
-        return float(self._vouched_until if self._doubt and first_jolt == math.inf else first_jolt)
+        first_jolt = min([self._first_jolt, *jolts[jolts > self._confirmed_until]])
+        return float(
+            self._confirmed_until if self._doubt and first_jolt == math.inf else first_jolt
+        )
 
 
 def _jolts(recording: Recording) -> Floats:

@@ -102,7 +102,7 @@ class Room:
             self._announce(visit, visit.decision, visit.person)
 
     def _award(self, visit: Visit, found: Identification) -> None:
-        """A name is on one body at most, and this one has shown the stronger evidence for it."""
+        """Name this visit, which has the stronger evidence, and take the name from any other."""
         for holder in self.visits:
             if holder.person == found.person:
                 holder.lose_name()

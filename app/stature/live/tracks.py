@@ -134,7 +134,7 @@ class Tracker:
 
 
 def _place_of(body: Body, layout: Layout) -> Floats:
-    """By the joints that the source has."""
+    """Where on the floor the body is, from the joints that the source has."""
     located = body.positions.any(axis=1)
     return place_of(body.positions[located], _skeleton_of(layout, located.tobytes()))
 

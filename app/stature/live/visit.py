@@ -1,4 +1,4 @@
-"""What is believed about one track, and when that belief may change."""
+"""One track's label, decided by repeated identifications ("looks") of its latest frames."""
 
 import math
 from collections import deque
@@ -47,7 +47,7 @@ class NearMiss:
 
 
 class Visit:
-    """A label only moves forward: undecided, then perhaps unknown, then perhaps a name.
+    """One track and its label, which only moves forward: undecided, perhaps unknown, then a name.
 
     A name is never swapped for another. If the body stops fitting it, the visit is over.
     """
@@ -102,7 +102,7 @@ class Visit:
             return None
         if found.decision is Decision.INSUFFICIENT:
             self.obstacle = found.verdict.reason
-        self._weigh(found)
+        self._record_look(found)
         self._note_near_miss(found, evidence)
         if found.person is None or self.named:
             return None
@@ -118,7 +118,7 @@ class Visit:
         self._named_at = self.track.last_seen
 
     def lose_name(self) -> None:
-        """Another body fits the person better. The next look will weigh this one without them."""
+        """Give the name up to a body that fits it better. The next look excludes that person."""
         if self.latest and self.person:
             self.latest = replace(self.latest.without(self.person), claimed=None)
         self.decision, self.named, self._hold = Decision.UNKNOWN, None, None
@@ -142,14 +142,14 @@ class Visit:
     def _identify(
         self, evidence: Recording, matcher: Matcher, taken: Collection[Identification]
     ) -> Identification:
-        """Nobody is in two places, so those whom other bodies fit better have no chance here."""
+        """Identify the frames. An unnamed visit excludes people whom other bodies fit better."""
         # Only a look that could give a name spends more of the budget as the stay goes on.
         budget = _SHARE_PER_LOOK if self.named else budget_at(self.track.seconds)
         found = matcher.identify(evidence, self.person, budget)
         return found if self.named else found.yielding_to(taken)
 
     def _note_near_miss(self, found: Identification, evidence: Recording) -> None:
-        """Only frames since this person began to fit, as earlier ones may be someone else's."""
+        """Update `near_miss`, without earlier frames that did not fit and may be someone else's."""
         candidate = None if self.named else found.near_miss
         fitting = _last(self.track.last_seen - self._fitting_since, evidence)
         is_worth_asking = candidate and not enrolment_obstacle(fitting)
@@ -157,7 +157,7 @@ class Visit:
             NearMiss(candidate.person, fitting) if candidate and is_worth_asking else None
         )
 
-    def _weigh(self, found: Identification) -> None:
+    def _record_look(self, found: Identification) -> None:
         before, self.latest = self.latest, found
         if found.verdict.margin is not None:
             self.history.append((self.track.seconds, found.verdict.margin))
@@ -178,7 +178,7 @@ def _last(seconds: float, recording: Recording) -> Recording:
 
 
 def _without_standing_start(recording: Recording) -> Recording:
-    """People enrol walking, so the frames before they set off only blur the evidence."""
+    """The frames from the first step on, if they are enough, since people enrol walking."""
     walk = recording.clip(walking_starts_at(recording), math.inf)
     return walk if walk.seconds >= _SHORTEST_LOOK_SECONDS else recording
 

@@ -15,11 +15,11 @@ SLIP_SECONDS = 0.5
 
 _FASTEST_METRES_PER_SECOND = 3.0
 _SEAMLESS_METRES = 0.15
-"""Besides travel. Two people's trunks are never so close."""
+"""The gap, beyond travel, that must be one body: two people's trunks are never so close."""
 _REACH_METRES = 0.35
-"""Besides travel. A tracker that loses its grip on one person can be this far off."""
+"""The gap, beyond travel, that can be one body: a tracker can misplace a person this far."""
 _ID_METRES = 0.15
-"""What it counts for that the tracker gave two sightings one id."""
+"""The penalty for linking two sightings that the tracker did not follow under one id."""
 _DROPOUT_SECONDS = 0.12
 _DROPOUT_FRAMES = 2.5
 """A slow source must also miss frames, or every one of its frames would follow a dropout."""
@@ -61,14 +61,14 @@ def is_within_reach(metres: Floats | float, elapsed: Floats | float) -> Mask:
 
 
 def seam_width(metres: float, elapsed: float, interval: float, *, same_id: bool) -> float:
-    """How poorly one sighting carries on from another, in metres; infinite if it cannot."""
+    """The cost of linking two sightings, in metres; infinite if they cannot be one body."""
     if same_id and not is_dropout(elapsed, interval):
         return metres if is_within_reach(metres, elapsed) else np.inf
     return metres + _ID_METRES if is_seamless(metres, elapsed, interval) else np.inf
 
 
 def pair_nearest(distances: Floats) -> list[tuple[int, int]]:
-    """Rows with columns, the closest pair first, each used once. Infinity rules a pair out."""
+    """Greedy one-to-one matching of rows to columns, closest first. Infinity rules a pair out."""
     pairs: dict[int, int] = {}
     for flat in np.argsort(distances, axis=None).tolist():
         row, column = divmod(flat, distances.shape[1])
@@ -83,7 +83,7 @@ def pair_nearest(distances: Floats) -> list[tuple[int, int]]:
 
 @cache
 def _trunk_weights(skeleton: Skeleton) -> Floats:
-    """Equal over the trunk's corners, or over all joints if the skeleton has none of them."""
+    """Weights that average the trunk's corners, or all joints if the skeleton has no corner."""
     corners = np.array([joint in TRUNK_CORNERS for joint in skeleton.joints])
     weights = corners if corners.any() else np.ones(len(corners))
     return np.asarray(weights / weights.sum(), np.float32)

@@ -16,7 +16,7 @@ from stature.skeleton.sides import swapped_frames
 
 _WORTH_SAYING = 0.05
 _MISSED_FRAME = 1.8
-"""Times the usual interval between frames."""
+"""A gap of this many usual frame intervals means that a frame is missing."""
 
 
 class Mishap(StrEnum):
@@ -36,7 +36,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Faults:
-    """Which frames suffer from what. Each mask has shape (frames,).
+    """The tracking faults of each frame. Each mask has shape (frames,).
 
     Attributes:
         stray: The body leapt away for a moment, or the tracker repeated its last frame.
@@ -73,13 +73,13 @@ class Faults:
 
     @property
     def filled(self) -> Recording:
-        """With the guessed frames kept, and their guesses replaced. Its steps are not all real."""
+        """The recording with guessed joints imputed, not dropped. Its steps are not all real."""
         if not self.guessed.any():
             return self.with_guesses
         return fill_guesses(self.with_guesses, self.guessed[~self.stray])
 
     def spans(self) -> list[Span]:
-        """Where each thing happened, with the frames that the source lacks as dropped."""
+        """The time span of each fault. Frames that the source lacks count as dropped."""
         recording, interval = self.recording, 1 / self.recording.frame_rate
         times = recording.times.tolist()
         guessed = self.guessed | has_hidden_legs(recording)
@@ -126,7 +126,10 @@ class Faults:
 
 
 def _stray_frames(recording: Recording) -> Mask:
-    """None are stray if all would be."""
+    """Which frames repeat the one before, or lie in a brief run cut off by a leap; (frames,).
+
+    If that would be every frame, none is marked.
+    """
     stray = np.zeros(len(recording), bool)
     if len(recording) < 2:
         return stray
@@ -138,4 +141,4 @@ def _stray_frames(recording: Recording) -> Mask:
         stray = (np.bincount(run) <= SLIP_SECONDS * recording.frame_rate)[run]
     still = np.flatnonzero(metres == 0)
     stray[still + 1] |= (recording.positions[still] == recording.positions[still + 1]).all((1, 2))
-    return stray if not stray.all() else ~stray
+    return np.zeros_like(stray) if stray.all() else stray

@@ -25,7 +25,7 @@ def guessed_frames(recording: Recording) -> Mask:
     """The frames to leave out for their guesses, shape (frames,); none, if that would be all.
 
     A tracker guesses the far limbs of everyone who is side-on, and those frames hold the steps.
-    So a guess is put up with if it keeps the bone's length and the other side is seen.
+    So a guess is tolerated if it keeps the bone's length and the other side is seen.
     """
     if recording.confidence is None or (recording.confidence == Tracking.TRACKED).all():
         return np.zeros(len(recording), bool)

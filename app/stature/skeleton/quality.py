@@ -22,7 +22,7 @@ _STILL_METRES = 0.01
 """Someone who sits still moves some joint further than this within two seconds."""
 _STILL_SECONDS = 2.0
 _JITTER_ALONE = 2.5
-"""Noise wanders about this many times as far as it moves between frames; any movement, further."""
+"""Noise alone spreads a joint about this many times its jitter; real movement spreads it more."""
 _FEWEST_FRAMES_PER_SECOND = 10
 _LONG_BONES = tuple(pairwise(("wrist", "elbow", "shoulder", "hip", "knee", "ankle")))
 _FRAMES_FOR_A_HEIGHT = 100
@@ -48,7 +48,7 @@ def estimate_height(recording: Recording) -> float:
 
 
 def bone_wobble(recording: Recording) -> float:
-    """How much the long bones' lengths vary, as a share of them: a lost tracker's, by a tenth."""
+    """The relative variation of the long bones' lengths; about 0.1 when tracking is lost."""
     wobbles = []
     for ends in _LONG_BONES:
         if not recording.skeleton.missing(both_sides(*ends)):

@@ -18,9 +18,9 @@ _AHEAD_OF = (
 )
 """The weight of each sign of which way is forward: a part, and those that it lies ahead of."""
 _FACING_METRES = 0.05
-"""Trackers take a body to face them, which counts as a sign of this size."""
+"""The weight of the tracker's own assumption that a body faces the sensor."""
 _CLEARLY_BACKWARD_METRES = -0.05
-"""Without a sudden swap, it takes this much to overrule the tracker for a whole recording."""
+"""How far backward a recording with no sudden swap must point to count as swapped throughout."""
 
 
 def swapped_frames(recording: Recording, trusted: Mask) -> Mask:

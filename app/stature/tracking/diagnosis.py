@@ -1,4 +1,4 @@
-"""What a tracker did to a recording that is already enrolled."""
+"""Describing the tracking faults of a recording that is already enrolled."""
 
 from stature.skeleton import Recording
 from stature.skeleton.faults import Faults
@@ -8,16 +8,16 @@ from stature.tracking.choosing import SeveralBodiesError, choose_walker
 from stature.tracking.following import follow_bodies
 
 _NOTABLE_SHARE = 0.2
-"""Of the frames. Nearly every real recording has a few to mend."""
+"""The share of faulty frames that is worth reporting. Nearly every real recording has a few."""
 
 
 def describe_faults(recording: Recording) -> str:
-    """What is worth a look, in words for the user; empty if nothing is."""
+    """The recording's notable faults, in words for the user; empty if it has none."""
     if obstacle := enrolment_obstacle(recording):
         return f"{obstacle}; delete it, and record them again"
     if recording.skeleton != seen_skeleton(recording):
         return "the tracker guessed the arms nearly all the time"
-    # A recording with cuts has been through this already, or was joined by someone who knew.
+    # A recording with cuts has been split by body already, or was joined on purpose.
     if not recording.cuts and _holds_two_people(recording):
         return "the track jumps to another body; delete it, and enrol its file again"
     faults = Faults.of(recording)

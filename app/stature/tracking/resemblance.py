@@ -7,8 +7,8 @@ from stature.identifiers import TrainingSet, make_verifier
 from stature.skeleton import Recording
 from stature.skeleton.quality import bone_wobble
 
-# Between pieces of real walks, about 1 in 20 falls below the first against its own person. About
-# 1 in 8 reaches the second against a stranger, 1 in 30 the third, and 1 in 200 the last.
+# Thresholds on `resemblance`. Between pieces of real walks, about 1 genuine pair in 20 falls below
+# NOT_UNLIKE. About 1 impostor pair in 8 reaches POSSIBLE, 1 in 30 LIKELY, and 1 in 200 ALIKE.
 NOT_UNLIKE, POSSIBLE, LIKELY, ALIKE = -3.35, -2.5, -1.5, 0.0
 
 _USUAL_WOBBLE = 0.05

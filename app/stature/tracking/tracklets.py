@@ -1,4 +1,4 @@
-"""Cutting tracks wherever they may change hands, and chaining the pieces that carry straight on."""
+"""Cutting tracks into tracklets wherever the body may change, and linking continuous ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -53,15 +53,18 @@ def chain_tracklets(tracks: Sequence[Recording], interval: float) -> list[Chain]
     chains: list[Chain] = []
     unfinished: list[Chain] = []
     for start, group in groupby(tracklets, lambda each: each.start):
-        heirs = list(group)
+        starting = list(group)
         unfinished = [each for each in unfinished if not is_dropout(start - each[-1].end, interval)]
-        distances = [[_seam(each[-1], heir, interval) for each in unfinished] for heir in heirs]
-        continued = dict(pair_nearest(np.reshape(distances, (len(heirs), len(unfinished)))))
-        for position, heir in enumerate(heirs):
+        distances = [
+            [_link_cost(each[-1], tracklet, interval) for each in unfinished]
+            for tracklet in starting
+        ]
+        continued = dict(pair_nearest(np.reshape(distances, (len(starting), len(unfinished)))))
+        for position, tracklet in enumerate(starting):
             if position in continued:
-                unfinished[continued[position]].append(heir)
+                unfinished[continued[position]].append(tracklet)
             else:
-                chains.append([heir])
+                chains.append([tracklet])
                 unfinished.append(chains[-1])
     return chains
 
@@ -75,7 +78,7 @@ def _cut(track: Recording, interval: float) -> Iterator[Tracklet]:
         yield Tracklet(track, slice(first, stop), *ends)
 
 
-def _seam(earlier: Tracklet, later: Tracklet, interval: float) -> float:
+def _link_cost(earlier: Tracklet, later: Tracklet, interval: float) -> float:
     metres, elapsed = earlier.step_to(later)
     same_id = earlier.track is later.track
     if elapsed <= (0 if same_id else _SAME_MOMENT_SECONDS):

@@ -1,4 +1,4 @@
-"""What a human body says about numbers of unknown meaning.
+"""Inferring a file's scale, axes and joint order from human proportions.
 
 Every function takes a `sample` of frames in the file's own units and axes, with shape
 (frames, joints, 3) and NaN for joints that were not seen.
@@ -91,7 +91,7 @@ def misfit(sample: Floats, joints: Joints) -> float:
     # Two coordinates and a constant, or a picture's pixels, have the proportions but no depth.
     extent = _median(np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1))
     flat = extent.min() <= _FLAT * extent.max()
-    return float(disproportion + 2 * unsteadiness + _FLAT_PENALTY * flat)
+    return float(disproportion + 2 * unsteadiness) + (_FLAT_PENALTY if flat else 0.0)
 
 
 def describe_flaw(sample: Floats, joints: Joints, factor: float) -> str:

@@ -1,4 +1,4 @@
-"""From a recorder's time stamps or frame numbers to seconds that run on."""
+"""From a recorder's time stamps or frame numbers to steadily increasing seconds."""
 
 import numpy as np
 
@@ -10,11 +10,11 @@ _FASTEST_STATED_RATE = 1000.0
 _USUAL_UNITS = (1.0, 1e3, 1e6, 1e7, 1e9, 1 / 86_400)
 """Ticks per second: seconds, milli- and microseconds, Windows ticks, nanoseconds, Excel's days."""
 
-_DIALS = (1.0, 60.0, 3600.0, 86400.0)
+_WRAP_PERIODS = (1.0, 60.0, 3600.0, 86400.0)
 """Seconds after which a clock that shows only part of the time starts again."""
 
 _FINE_ENOUGH = 0.9
-"""The share of frames with a stamp of their own, from which the few others are dropped."""
+"""If this share of frames have a stamp of their own, the others are dropped, not interpolated."""
 _LONGEST_GAP = 3600.0
 _LONGEST_STEP_BACK = 0.5
 
@@ -27,7 +27,7 @@ def advances(stamps: Floats) -> bool:
 
 
 def refined(stamps: Floats, is_new: Mask) -> Floats | None:
-    """The frames spread out where the clock is too coarse to tell them apart.
+    """The stamps, interpolated where the clock is too coarse to tell frames apart.
 
     None if it ticks too seldom for that.
 
@@ -61,7 +61,7 @@ def are_new(positions: Floats) -> Mask:
     flat = positions.reshape(len(positions), -1)
     new = (flat[1:] != flat[:-1]).any(axis=1)
     new[~new] = ~flat[1:][~new].any(axis=1)
-    return np.concatenate([[True], new if new.any() else ~new])
+    return np.concatenate([[True], new if new.any() else np.ones_like(new)])
 
 
 def usual_step(stamps: Floats) -> float:
@@ -87,7 +87,7 @@ def ticks_per_second(
 
 
 def unwrapped(seconds: Floats) -> Floats:
-    """Carry on where the clock wraps or is reset, and turn stray stamps into NaN."""
+    """The times with the clock's wraps and resets undone, and NaN for stray stamps."""
     seconds = np.where(np.isfinite(seconds), seconds, np.nan)
     known = np.flatnonzero(~np.isnan(seconds))
     steps = np.diff(seconds[known])
@@ -101,8 +101,8 @@ def unwrapped(seconds: Floats) -> Floats:
     if jumps.any():
         ordinary = steps[~jumps & (steps > 0)]
         mended = np.where(jumps, np.median(ordinary) if len(ordinary) else 1.0, steps)
-        for dial in _DIALS:
-            wraps = jumps & (seconds[known[:-1]] <= dial) & (np.abs(steps + dial - 0.25) < 0.25)
-            mended[wraps] = steps[wraps] + dial
+        for period in _WRAP_PERIODS:
+            wraps = jumps & (seconds[known[:-1]] <= period) & (np.abs(steps + period - 0.25) < 0.25)
+            mended[wraps] = steps[wraps] + period
         seconds[known[1:]] = seconds[known[0]] + np.cumsum(mended)
     return seconds

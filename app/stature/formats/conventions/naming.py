@@ -36,7 +36,7 @@ _SYNONYMS = {joint.value: joint for joint in Joint} | {
     "spine_shoulder": Joint.SHOULDER_CENTER,
 }
 
-_STAND_INS = {Joint.NECK: Joint.SHOULDER_CENTER} | dict(
+_SUBSTITUTE_JOINTS = {Joint.NECK: Joint.SHOULDER_CENTER} | dict(
     zip(both_sides("hand", "foot"), both_sides("wrist", "ankle"), strict=True)
 )
 """What a name means on a sensor that has no joint of that name."""
@@ -54,12 +54,12 @@ _SENSORS_OWN_NAMES = {
     NUITRACK: {"waist", "torso", "neck", "head", *_KINECT_LIMBS, *both_sides("clavicle")},
     MEDIAPIPE: {*MEDIAPIPE.joints, "foot_index_left", "foot_index_right"},
 }
-_TELLTALES = {
+_DISTINCTIVE_NAMES = {
     AZURE: {"pelvis", "spine_navel", "chest", *both_sides("clavicle", "hand_tip")},
     NUITRACK: {"waist", *both_sides("clavicle")},
     MEDIAPIPE: {"foot_index_left", "foot_index_right"},
 }
-"""Many trackers have eyes and ears, or a waist. These three must show two names of their own."""
+"""Names that mark a layout. A file needs two, as many trackers have eyes, ears or a waist."""
 FOREIGN_NAMES = {f"{part}_{side}" for part in ("heel", "toe") for side in Side}
 """No Kinect has these."""
 
@@ -137,18 +137,20 @@ def namings(names: tuple[JointName, ...], options: ReadOptions) -> tuple[Naming,
         return (Naming(options.layout, _joints_in(options.layout, spelt)),)
     found = [Naming(layout, _joints_in(layout, spelt)) for layout in _SENSORS_OWN_NAMES]
 
-    def is_told(naming: Naming) -> bool:
-        return len(_TELLTALES.get(naming.layout, set()).intersection(spelt)) >= 2
+    def has_distinctive_names(naming: Naming) -> bool:
+        return len(_DISTINCTIVE_NAMES.get(naming.layout, set()).intersection(spelt)) >= 2
 
     def fit(naming: Naming) -> tuple[int, int, bool]:
         known = len(names) - naming.joints.count(None)
         own = len(_SENSORS_OWN_NAMES[naming.layout].intersection(spelt))
         return known, own, known == len(naming.layout.joints)
 
-    found = [each for each in found if each.layout in KINECT_LAYOUTS or is_told(each)]
+    found = [each for each in found if each.layout in KINECT_LAYOUTS or has_distinctive_names(each)]
     best = max(map(fit, found))
     fitting = [naming for naming in found if fit(naming) == best]
-    is_only_like_azure = all(each.layout is AZURE and not is_told(each) for each in fitting)
+    is_only_like_azure = all(
+        each.layout is AZURE and not has_distinctive_names(each) for each in fitting
+    )
     is_foreign = FOREIGN_NAMES.intersection(spelt) and fitting[0].layout is not MEDIAPIPE
     if is_only_like_azure or is_foreign:
         return (Naming(OTHER, _joints_in(OTHER, spelt)), *fitting)
@@ -192,7 +194,7 @@ def _joints_in(layout: Layout, names: Sequence[str]) -> Joints:
     literal = [_SYNONYMS.get(name) for name in names]
     joints: list[Joint | None] = []
     for joint in literal:
-        if joint and joint not in layout.joints and _STAND_INS.get(joint) not in literal:
-            joint = _STAND_INS.get(joint)
+        if joint and joint not in layout.joints and _SUBSTITUTE_JOINTS.get(joint) not in literal:
+            joint = _SUBSTITUTE_JOINTS.get(joint)
         joints.append(joint if joint in layout.joints and joint not in joints else None)
     return tuple(joints)

@@ -1,8 +1,8 @@
-"""The face's own stranger check, which needs no strangers from the user.
+"""Open-set check of a face against an impostor distribution, with no impostors from the user.
 
 The log of the distance between two different people's faces is close to a normal variable, with
-much the same mean and spread whatever the light, size, blur or noise. A face vouches for a person
-when it lies too far down that distribution for chance.
+much the same mean and spread whatever the light, size, blur or noise. A face is accepted as a
+person's when its distance lies far enough into that distribution's lower tail.
 """
 
 import math
@@ -37,16 +37,16 @@ class FaceCheck:
 
     @classmethod
     def fit(cls, dictionary: FaceDictionary, crops: Mapping[int, Sequence[Pixels]]) -> Self:
-        """Start from the usual figures, and grow warier if the gallery's people look more alike."""
+        """The usual impostor distribution, made stricter if the gallery's people are more alike."""
         if len(crops) < 2:
             return cls(USUAL_STRANGERS.mean, USUAL_STRANGERS.stdev)
         logs = log_distances_between_people(dictionary, crops)
-        # Quantiles, so that one person enrolled twice does not silence every face.
+        # Quantiles, so that one person enrolled twice does not get every face rejected.
         low, middle = np.quantile(logs, [NormalDist().cdf(-1), 0.5]).tolist()
         return cls(min(middle, USUAL_STRANGERS.mean), max(middle - low, USUAL_STRANGERS.stdev))
 
     def likeness(self, dictionary: FaceDictionary, faces: Floats) -> Floats:
-        """By how many spreads the faces of one body are closer to each person than a stranger's.
+        """The z-normed similarity of one body's faces to each person; higher is closer.
 
         Args:
             faces: Descriptors, shape (faces, framings, length).
@@ -63,7 +63,7 @@ class FaceCheck:
 def log_distances_between_people(
     dictionary: FaceDictionary, crops: Mapping[int, Sequence[Pixels]]
 ) -> Floats:
-    """From some of the crops, by owner, to every face of the other people."""
+    """Impostor log distances: from a sample of the crops to every face of the other people."""
     owned = [(owner, crop) for owner, each in crops.items() for crop in each]
     distances = [
         dictionary.distances(describe_face(crop))[dictionary.owners != owner]
@@ -73,17 +73,17 @@ def log_distances_between_people(
 
 
 def threshold(chance: float, faces: int) -> float:
-    """The likeness to any of so many enrolled faces that a stranger reaches with this chance."""
+    """The similarity threshold for a false-accept rate, Bonferroni-corrected over the faces."""
     return _LOOK_ALIKE_MARGIN - NormalDist().inv_cdf(chance / faces)
 
 
-def log_share_reaching(likeness: float) -> float:
-    """The log of the share of strangers who reach this likeness to one enrolled face."""
-    share = math.erfc((likeness - _LOOK_ALIKE_MARGIN) / math.sqrt(2)) / 2
+def log_share_reaching(similarity: float) -> float:
+    """The log of the share of impostors who reach this similarity to one enrolled face."""
+    share = math.erfc((similarity - _LOOK_ALIKE_MARGIN) / math.sqrt(2)) / 2
     return math.log(max(share, sys.float_info.min))
 
 
-def stands_out(likeness: Floats) -> bool:
+def stands_out(similarity: Floats) -> bool:
     """Whether the closest person is clearly closer than the next."""
-    best, *others = np.sort(likeness)[::-1][:2]
+    best, *others = np.sort(similarity)[::-1][:2]
     return all(best - other >= _LEAD for other in others)

@@ -1,4 +1,4 @@
-"""A weighted sum of one probability from the face and one from each link."""
+"""Score-level fusion: a weighted sum of one probability from the face and one from each link."""
 
 import math
 from dataclasses import dataclass, replace
@@ -25,14 +25,14 @@ from stature.identifiers.softmax import softmax
 from stature.skeleton import Bone, Recording
 
 FACE_SHARE_OF_BUDGET = 0.5
-"""Of the false-accept budget, for a person who has faces and a probe that has one."""
+"""The face's share of the false-accept budget, when both the person and the probe have one."""
 
 _OVERRULED = -3.0
 """The most that a body's log ratio counts for, beside a face that is clearly someone else's."""
 _MOST_FRAMES = 150
 """Bones keep their length, so more frames than these would only take longer."""
 _CHANCE_OF_OVERRULING = 0.02
-"""How often, at most, someone who has no faces is outranked because of a likeness."""
+"""How often, at most, someone who has no faces is outranked by a chance face match."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,16 +73,17 @@ class FusionModel(Model):
 
     def score(self, sample: Sample) -> Scores:
         """The paper's equation 1, averaged over the frames and scaled to sum to 1."""
-        # What to make of guessed joints is this method's own subject, so they are left in.
+        # Guessed joints are left in, because this method has its own rule for them.
         body, faces = self._body(with_stand_ins(sample.faults.with_guesses)), self._faces(sample)
         face = np.zeros_like(body)
-        if heard := len(faces) if self._can_compare(faces, body) else 0:
+        faces_used = len(faces) if self._can_compare(faces, body) else 0
+        if faces_used:
             face = self.face_weight * np.mean([*map(self.dictionary.probabilities, faces)], axis=0)
             body = (1 - self.face_weight) * body
         total = face.sum() + body.sum()
         if not total:
             raise InsufficientDataError("no link of the body was tracked at both ends")
-        evidence = {"face": face / total, "body": body / total, "faces": heard}
+        evidence = {"face": face / total, "body": body / total, "faces": faces_used}
         return Scores(self.people, np.minimum((face + body) / total, 1), evidence=evidence)
 
     def reweigh(self, sample: Sample, evidence: Evidence) -> Evidence:
@@ -92,15 +93,15 @@ class FusionModel(Model):
             return evidence
         counts, people = self.dictionary.face_counts, len(self.people)
         body = evidence.log_ratios + np.where(counts, math.log(1 - FACE_SHARE_OF_BUDGET), 0)
-        likeness = self.check.likeness(self.dictionary, faces)
-        if not stands_out(likeness):
+        similarity = self.check.likeness(self.dictionary, faces)
+        if not stands_out(similarity):
             return replace(evidence, log_ratios=body)
 
-        # The rarer so close a face is among strangers, the larger its ratio; it is just enough for
-        # a name where that rarity equals the face's share of the budget.
-        closest, standard = int(likeness.argmax()), Strictness.STANDARD
+        # The face's ratio is inverse to its false-match rate. It is just enough for a name where
+        # that rate equals the face's budget, split over people and faces (Bonferroni).
+        closest, standard = int(similarity.argmax()), Strictness.STANDARD
         budget = FACE_SHARE_OF_BUDGET / standard.one_in / people / counts[closest]
-        surplus = math.log(budget) - log_share_reaching(likeness[closest])
+        surplus = math.log(budget) - log_share_reaching(similarity[closest])
         if surplus > 0:
             body = np.where(np.arange(people) == closest, body, np.minimum(body, _OVERRULED))
         face = standard.least_log_ratio(people) + surplus
@@ -127,10 +128,10 @@ class FusionModel(Model):
         """Whether there are faces, and reason to think that they are of someone who has faces.
 
         Sparse representation gives any face to one of those people, so it may overrule a body
-        that points to someone else only when the likeness is too close for chance.
+        that points to someone else only when the similarity is too high for chance.
         """
         counts = self.dictionary.face_counts
         if not len(faces) or counts[body == body.max()].all():
             return bool(len(faces))
-        likeness = self.check.likeness(self.dictionary, faces)
-        return bool(likeness.max() >= threshold(_CHANCE_OF_OVERRULING, int(counts.sum())))
+        similarity = self.check.likeness(self.dictionary, faces)
+        return bool(similarity.max() >= threshold(_CHANCE_OF_OVERRULING, int(counts.sum())))

@@ -44,7 +44,7 @@ class FaceDictionary:
     def fit(
         cls, crops: Mapping[int, Sequence[Pixels]], people: int, progress: Progress = silent
     ) -> Self:
-        """From the crops of each person, by position."""
+        """Build it from each person's face crops, keyed by their position among the people."""
         atoms, owners = [], []
         for owner in counted(crops, "Describing faces", progress):
             for crop in spread_evenly(crops[owner], MOST_FACES_PER_PERSON):
@@ -59,7 +59,7 @@ class FaceDictionary:
         return np.bincount(self.owners, minlength=self.people)
 
     def distances(self, face: Floats) -> Floats:
-        """From a face, shape (framings, length), to each enrolled one at best, shape (faces,)."""
+        """A face's least distance to each enrolled one; from (framings, length) to (faces,)."""
         cosines = self._cosines(face).reshape(-1, 2).max(axis=1)
         return np.asarray(np.sqrt(np.maximum(2 - 2 * cosines, 1e-6)))
 
@@ -69,7 +69,7 @@ class FaceDictionary:
         return softmax(-residuals / _RESIDUAL_TEMPERATURE)
 
     def _residuals(self, face: Floats) -> Floats:
-        """What is left of the face when it is rebuilt from one person's share of its code."""
+        """Each person's residual when the face is rebuilt from their atoms alone; (people,)."""
         nearest = np.argsort(-self._cosines(face))[:_SHORTLIST]
         atoms, framings = (unit_length(rows - self._mean) for rows in (self._rows[nearest], face))
         gram, overlaps, owners = atoms @ atoms.T, framings @ atoms.T, self.owners[nearest // 2]
@@ -99,9 +99,9 @@ def sparse_codes(gram: Floats, overlaps: Floats, sparsity: float = _SPARSITY) ->
         overlaps: Aᵀy for each signal, shape (signals, atoms). The codes have the same shape.
     """
     inverse = np.linalg.inv(gram + _ADMM_PENALTY * np.eye(len(gram)))
-    codes, debts = np.zeros((2, *overlaps.shape))
+    codes, dual = np.zeros((2, *overlaps.shape))
     for _ in range(_ADMM_STEPS):
-        proposal = (overlaps + _ADMM_PENALTY * (codes - debts)) @ inverse + debts
+        proposal = (overlaps + _ADMM_PENALTY * (codes - dual)) @ inverse + dual
         codes = np.maximum(proposal - sparsity / _ADMM_PENALTY, 0)
-        debts = proposal - codes
+        dual = proposal - codes
     return np.asarray(codes)

@@ -9,7 +9,7 @@ from stature.features.links import reliable_links
 from stature.identifiers.scaling import Scaler
 
 FEWEST_PEOPLE_TO_CORRELATE = 3
-"""Between two people, every correlation is 1 or −1."""
+"""With only two people, every correlation is 1 or −1."""
 
 
 class Unreliable(StrEnum):

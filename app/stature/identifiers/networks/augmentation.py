@@ -66,6 +66,9 @@ class AugmentedRows:
         return self.vectors[vector[..., None], self.orders[order]], self.classes[vector]
 
     def fit_scaler(self, walks: int) -> Scaler:
-        """Each column of the first and last orders together is distributed as over all orders."""
+        """A scaler for all rows, fitted on the first and last orders alone.
+
+        In those two together, each column is distributed as it is over all orders.
+        """
         ends = [self.vectors[:, self.orders[end]] for end in (0, -1)]
         return fit_measure_scaler(np.concatenate(ends), walks)

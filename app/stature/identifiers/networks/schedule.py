@@ -22,7 +22,7 @@ class TrainingSchedule:
         momentum: Of the running statistics of batch normalisation.
         rows_per_walk: The length of training. It is the same for every augmentation, so that they
             compare at equal cost; 256 is one epoch over the exchanges.
-        least_updates: What a small gallery gets all the same.
+        least_updates: The fewest updates, however small the gallery.
     """
 
     standardise: bool

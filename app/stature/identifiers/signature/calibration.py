@@ -1,4 +1,4 @@
-"""From what a comparison shows to a log-likelihood ratio for each person."""
+"""Score calibration: from similarities and quality measures to log-likelihood ratios."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,14 +12,14 @@ _LARGEST_LOG_RATIO = 60.0
 
 
 class Cues(NamedTuple):
-    """What is known of a probe against each person. Each broadcasts to shape (..., people).
+    """A probe's scores and quality measures. Each broadcasts to shape (..., people).
 
     Attributes:
         as_enrolled, changed: The z-normed similarity under each hypothesis.
-        embedded: By how much the embedding's exceeds the first, up to a limit; 0 without one.
+        embedded: The embedding's z-normed similarity minus `as_enrolled`, capped; 0 without one.
         novelty: How much more the probe's difference looks like a change than like a person.
-        brevity: The log of how many times shorter the probe is than an enrolled walk. A glimpse
-            looks less like anybody, its own person included.
+        brevity: The log of how many times shorter the probe is than an enrolled walk. A short
+            probe scores lower against everyone, its own person included.
         scarcity: One over the number of walks that a person usually has.
         similarities: As enrolled, changed and embedded, before z-norm; shape (..., people, 3).
     """
@@ -39,11 +39,11 @@ class Cues(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Answers two questions in turn: is it anyone who is enrolled, and if so, who?
+    """Turns cues into log-likelihood ratios: detection (anyone enrolled?), then ranking (who?).
 
-    The first mixes three hypotheses about each person: as enrolled, changed, or past recognising.
+    Detection mixes three hypotheses about each person: as enrolled, changed, or unrecognisable.
     Two are log-linear in the cues, and the third is constant, which keeps a poor fit from ruling
-    anyone out altogether. The second is a softmax over the similarities.
+    anyone out altogether. Ranking is a softmax over the similarities.
 
     Attributes:
         detection: Shape (7, 2).
@@ -58,12 +58,12 @@ class Calibration:
     left_out: str = ""
 
     def log_ratios(self, cues: Cues) -> Floats:
-        """Shape (..., people)."""
+        """Each person's log-likelihood ratio, shape (..., people)."""
         ratios = self.ratios(cues.for_detection())
         logits = (cues.similarities @ self.ranking).astype(float)
         logits -= logits.max(axis=-1, keepdims=True)
-        # Someone who fits well enough to be named alone may be the leader under another name, and
-        # then their lag is only the difference between two sets of walks.
+        # Someone who fits well enough to be named alone may be the top candidate enrolled twice.
+        # Their gap to the top is then only walk-to-walk variation, so it is discounted.
         logits *= 1 - _TWIN_DISCOUNT * ratios / (ratios + _TWIN_ODDS * ratios.shape[-1])
         anyone = ratios.sum(axis=-1, keepdims=True)
         return np.asarray(logits + np.log(anyone / np.exp(logits).sum(axis=-1, keepdims=True)))
@@ -74,6 +74,6 @@ class Calibration:
         return np.asarray(as_enrolled + changed + np.exp(self.floor))
 
     def hypotheses(self, for_detection: Floats) -> Floats:
-        """The parts of each ratio that are due to the first two, shape (..., 2)."""
+        """The "as enrolled" and "changed" terms of each ratio, shape (..., 2)."""
         log_ratios = np.minimum(for_detection @ self.detection, _LARGEST_LOG_RATIO)
         return np.asarray(np.exp(log_ratios, dtype=float))

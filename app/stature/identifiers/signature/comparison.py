@@ -17,7 +17,7 @@ class Comparison:
 
     Attributes:
         similarity: Along the directions in which people differ; see `Axes.similarity`.
-        distance: The log of the squared distance in all directions, against two people's.
+        distance: The log of the squared distance in all directions, over `Space.usual_distance`.
     """
 
     similarity: Floats
@@ -26,7 +26,7 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Templates:
-    """A space's templates, ready to meet probes."""
+    """A space's templates, with their projections and lengths cached for scoring."""
 
     space: Space
 

@@ -1,4 +1,4 @@
-"""What the signatures of a set of people say about how one person varies."""
+"""A training set's templates and within-person covariances."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,7 @@ class Enrolled:
         classes: Each walk's person, counted from 0, shape (walks,).
         seconds: Shape (walks,).
         studied: The walks whose variation is measured: all, or in a large set some of everyone's.
-        windows: Rows whose scatter is the covariance of the seconds of one walk.
+        windows: Rows whose scatter is the covariance of one-second windows within a walk.
         frames: Rows whose scatter is that of its single frames, which have no spreads.
     """
 
@@ -89,7 +89,7 @@ class Enrolled:
 
 
 def some_of(count: int, most: int) -> Integers:
-    """All positions below `count`, or a fixed choice of `most` that follows no pattern."""
+    """All positions below `count`, or a repeatable random sample of `most`; sorted."""
     return np.sort(np.random.default_rng(0).permutation(count)[:most])
 
 

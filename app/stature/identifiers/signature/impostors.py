@@ -1,4 +1,4 @@
-"""How similar a stranger looks to each enrolled person by chance, learned without any stranger."""
+"""The impostor score distribution for z-norm, estimated from the enrolled people alone."""
 
 import math
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _TWIN_DEVIATIONS = 6
 _LEAST_SQUARE = 1e-3
 
 _ASSUMED_PEOPLE = 1.5
-"""What is assumed of impostors counts as much as so many held-out people."""
+"""The weight of the assumed impostor distribution, in held-out people."""
 _HEADROOM = 7.5
-"""Where people fit themselves by more deviations than this, a wider one costs them nothing."""
+"""The deviation is widened until a usual genuine score is at most this many above the mean."""
 
 # By how many deviations a neighbour may outscore other impostors before it matters.
 _NEIGHBOUR_MARGIN = 2.3
 _MARGIN_PER_LOG_PERSON = 0.5
-"""Anyone has a try at every template, but a neighbour only at one."""
+"""An ordinary impostor may match any template, but a neighbour (see `_neighbours`) only one."""
 _MARGIN_PER_LOG_ODDITY = -2.7
 """A template that no ordinary build explains is likelier to come from another room."""
 _STEADINESS_POWER = 2.5
@@ -55,7 +55,7 @@ class Impostors:
         spreads: Floats,
         own_fit: float,
     ) -> Self:
-        """Start from the space's geometry, and move toward what held-out people score.
+        """The scores of held-out impostors, shrunk toward what the space's geometry predicts.
 
         Args:
             population: Whitened rows whose scatter is the covariance of people in general.
@@ -69,7 +69,7 @@ class Impostors:
         informative = max(people - 2, 0)
         share = informative / (informative + _ASSUMED_PEOPLE)
         if informative:
-            scores = _held_out(view, templates, population, enrolled)
+            scores = _held_out_scores(view, templates, population, enrolled)
             # Someone who is enrolled twice is no impostor.
             scores = scores[scores <= np.median(scores) + _TWIN_DEVIATIONS * view.deviation]
             mean = mean + share * (scores.mean() - mean)
@@ -81,7 +81,7 @@ class Impostors:
         return cls(np.maximum(mean, neighbours - margins * deviation), deviation, share)
 
     def standardise(self, similarities: Floats) -> Floats:
-        """Along the last axis."""
+        """Z-norm, with people along the last axis."""
         return (similarities - self.means) / self.deviation
 
 
@@ -113,10 +113,10 @@ def _oddities(templates: Floats, population: Floats) -> Floats:
     return np.asarray(np.maximum((offsets**2).sum(axis=1) - explained.sum(axis=0), _LEAST_SQUARE))
 
 
-def _held_out(
+def _held_out_scores(
     view: Hypothesis, templates: Templates, population: Floats, enrolled: Enrolled
 ) -> Floats:
-    """The similarities of enrolled walks to other people, on axes fitted without the walker."""
+    """Held-out impostor scores: walks against other people, on axes fitted without the walker."""
     space, people = templates.space, len(templates.lengths)
     # The axes of any part of the gallery lie among those of the whole.
     basis = space.axes.projection / np.linalg.norm(space.axes.projection, axis=0)

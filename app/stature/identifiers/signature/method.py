@@ -32,7 +32,10 @@ _FEWEST_TO_MEASURE_IMPOSTORS = 3
 _PEOPLE_ENOUGH_TO_CALIBRATE = 10
 """Fewer may all happen to be unalike, which would make strangers seem further off than they are."""
 _HANDICAP = 0.3
-"""A middling fit says less for someone whose own seconds fit closely, by this share of that."""
+"""The share of `_single_window_similarity` that is subtracted from a person's ranking score.
+
+A middling score says less for someone whose own windows match their template closely.
+"""
 _STEADY_NOISE = 0.55
 _SETTLED_SECONDS = 20.0
 """Watching for longer than this no longer changes a signature."""
@@ -100,11 +103,12 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
     for view in views:
         space, population = fit_space(view, enrolled, expected)
         templates, spreads = Templates(space), own_spreads(view, space, enrolled)
-        own_fit = _own_fit(data, expected, templates, spreads) if view is AS_ENROLLED else 0.0
-        spaces.append(space)
-        handicaps.append(
-            _HANDICAP * (view is not CHANGED) * _fit_of_own_seconds(templates, spreads)
+        own_fit = (
+            _genuine_similarity(data, expected, templates, spreads) if view is AS_ENROLLED else 0.0
         )
+        spaces.append(space)
+        handicap = 0.0 if view is CHANGED else _HANDICAP
+        handicaps.append(handicap * _single_window_similarity(templates, spreads))
         impostors.append(
             Impostors.estimate(view, templates, population, enrolled, spreads, own_fit)
         )
@@ -122,18 +126,18 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
     )
 
 
-def _fit_of_own_seconds(templates: Templates, spreads: Floats) -> Floats:
+def _single_window_similarity(templates: Templates, spreads: Floats) -> Floats:
     """How similar a second of each person's enrolled walks is to their template; (people,)."""
     lengths = templates.lengths
     return templates.space.axes.similarity(lengths, lengths + spreads, lengths)
 
 
-def _own_fit(
+def _genuine_similarity(
     data: TrainingSet, expected: Expectation, templates: Templates, spreads: Floats
 ) -> float:
-    """How well a walk usually fits its own person in a small gallery; otherwise 0.
+    """The median genuine similarity in a small gallery; otherwise 0.
 
-    A space flatters the walks that it was fitted on, so each person's last is held out.
+    Walks that a space was fitted on score too high, so each person's last is held out.
     """
     if len(data.people) >= _PEOPLE_ENOUGH_TO_CALIBRATE:
         return 0.0
@@ -145,9 +149,9 @@ def _own_fit(
             or templates.space.noise > _STEADY_NOISE
         ):
             return 0.0
-        # Nothing can be measured, and the prior knows no tracker so steady. The fit of a walk's own
-        # seconds is then the safe guess.
-        return float(_fit_of_own_seconds(templates, spreads).mean())
+        # Nothing can be measured, and the prior knows no tracker so steady. The similarity of
+        # single windows is then the safe guess.
+        return float(_single_window_similarity(templates, spreads).mean())
     space, _ = fit_space(AS_ENROLLED, Enrolled.of(data.without(held_out)), expected)
     signatures = [data.samples[walk][SIGNATURE] for walk in held_out]
     blocks = np.stack([each["mean"] + each["blocks"] for each in signatures])

@@ -1,4 +1,4 @@
-"""Weighing a probe's signature against every enrolled person's."""
+"""Scoring a probe's signature against every enrolled person's template."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,20 +21,20 @@ SHORTEST_SECONDS = 0.5
 
 _BRIEFEST_SECONDS = 0.2
 _MOST_EMBEDDED_LEAD = 2.0
-"""In deviations. People whom the encoder finds strange all look alike to it."""
+"""In standard deviations. Bodies unlike the encoder's training data all embed alike."""
 _SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.03, 0.02
 """Angles barely notice size, so a body that differs by more than this share loses similarity.
-The tolerance is wider for a glimpse, and twice as wide for someone who has changed."""
+The tolerance is wider for a short probe, and twice as wide for someone who has changed."""
 
 
 @dataclass(frozen=True, eq=False)
 class SignatureModel(VerifierModel):
-    """One template per person in two or three spaces, and how to read a comparison with them.
+    """One template per person in two or three spaces, with z-norm and score calibration.
 
     Attributes:
         spaces: As enrolled, changed, and then the embedding's, if it is used.
-        impostors: In each space.
-        handicaps: Taken from each person's similarities for ranking; shape (spaces, people).
+        impostors: The impostor distribution in each space.
+        handicaps: Subtracted from each person's similarities for ranking; shape (spaces, people).
         templates: Each person's mean signature, shape (people, features).
         bones: The columns of a signature whose sum is the body's size.
         seconds: The usual length of an enrolled walk.
@@ -53,7 +53,7 @@ class SignatureModel(VerifierModel):
     knows_impostors: bool
 
     def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
-        """The scores are the chances, and each block of the recording is a window."""
+        """Each person's posterior probability, overall and per block, and the evidence."""
         cues, seconds = self._cues_of(sample, each_block=True), _seconds(sample)
         log_ratios = self._log_ratios(cues)
         chances = chances_from(odds_against_stranger(log_ratios))
@@ -66,7 +66,10 @@ class SignatureModel(VerifierModel):
         return _evidence(self._log_ratios(cues), cues, _seconds(sample))
 
     def similarities_between(self) -> Floats:
-        """The mean over "as enrolled" and "changed", since people may enrol on different days."""
+        """Z-normed similarities between templates, shape (people, people).
+
+        "As enrolled" and "changed" are averaged, since people may enrol on different days.
+        """
         mismatch = np.abs(np.log(self._sizes[:, None] / self._sizes))
         both = -np.maximum(mismatch - 2 * _SIZE_TOLERANCE, 0) / _SIZE_PER_DEVIATION
         for templates, impostors in zip(self._templates[:2], self.impostors, strict=False):
@@ -78,7 +81,7 @@ class SignatureModel(VerifierModel):
     def cues(
         self, blocks: Floats, weights: Floats, seconds: float | Floats, *, each_block: bool = False
     ) -> Cues:
-        """Of a whole probe and then, if asked, of each block; shape (..., rows, people).
+        """The cues of a whole probe and then, if asked, of each block; shape (..., rows, people).
 
         Args:
             blocks, weights: As `Templates.compare` takes them.
@@ -91,7 +94,7 @@ class SignatureModel(VerifierModel):
             impostors.standardise(each.similarity)
             for impostors, each in zip(self.impostors, compared, strict=True)
         ]
-        # Without an embedding, the measures that it would be made from stand in.
+        # Without an embedding, the as-enrolled space takes its place.
         embedded = 2 if len(compared) > 2 else 0
         size = (weights[..., None, :] @ blocks[..., self.bones]).sum(axis=-1, keepdims=True)
         mismatch = np.abs(np.log((size + 1e-6) / self._sizes))

@@ -1,4 +1,4 @@
-"""What Stature knows before anyone is enrolled: aggregates that hold no one person's signature."""
+"""The shipped prior: statistics of public data sets, which hold no one person's signature."""
 
 from collections.abc import Set
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ TRACKER_KINDS = dict.fromkeys(LAYOUTS.values(), "structured light") | {
     KINECT_V2: "time of flight",
     AZURE: "time of flight",
 }
-"""Most of what changes between a person's recordings is the tracker's own error.
+"""Each layout's kind of tracker, whose error is most of what changes between recordings.
 
 Trackers for which there are no public recordings are taken to be of the noisier kind.
 """
@@ -86,7 +86,7 @@ class Expectation:
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """Everything that is borrowed from other people's recordings.
+    """The covariances and calibrations that were learned from public data sets.
 
     Attributes:
         populations: One, or none if it is withheld. The encoder learned from the same people.
@@ -102,7 +102,7 @@ class Prior:
         return [part.lab for part in parts if not part.recordings.isdisjoint(hashes)]
 
     def without(self, labs: Set[str]) -> Self:
-        """As it would be without these labs. If they are several, the calibration lacks one."""
+        """The prior without these labs' data. The calibration can leave out only one of them."""
         return replace(
             self,
             populations=tuple(each for each in self.populations if each.lab not in labs),
@@ -139,7 +139,7 @@ def shipped_prior() -> Prior:
 
 
 def _assumed(enrolled: Enrolled, change: Floats) -> Expectation:
-    """With no population: people differ in size, and in whatever varies during a walk."""
+    """The fallback with no population: people differ in size and in what varies within a walk."""
     mean = enrolled.templates.mean(axis=0)
     return Expectation(
         (enrolled.windows**2).sum(axis=0),

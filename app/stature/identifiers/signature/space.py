@@ -1,4 +1,4 @@
-"""A space in which one person's signatures lie close and people lie apart (regularised LDA)."""
+"""Regularised LDA: a space in which one person's signatures lie close and people lie apart."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -13,7 +13,7 @@ from stature.identifiers.signature.prior import Expectation
 _BORROWED_REPEATS = 7
 """The population's walk-to-walk covariance counts as so many repeated walks."""
 _BORROWED_CHANGE = 0.7
-"""What other labs' changes weigh beside the gallery's own variety of poses."""
+"""The weight of the prior's change covariance, relative to the gallery's own pose covariance."""
 _SHRINKAGE = 0.01
 _FINEST_METRES = 0.003
 _SETTLING_SECONDS, _SPREADS_SETTLING_SECONDS = 25, 400
@@ -32,9 +32,10 @@ class Hypothesis:
         parts: The first and the last of levels (0), spreads (1) and the embedding (2).
         tolerance: How far the person may have strayed from the poses in which they enrolled.
         lift: See `Axes.lift`; as a share of the variance between people.
-        deviation: Of impostors' similarities, until a gallery shows its own.
-        walk_weight: A difference between walks does not average out as one between seconds does.
-        levelling: Size alone would drown the rest, so the widest axes are compressed.
+        deviation: The assumed standard deviation of impostor similarities.
+        walk_weight: The weight of the covariance between walks, which does not average out as
+            that between windows does.
+        levelling: How much the widest axes are compressed, so that size does not dominate.
     """
 
     parts: tuple[int, int]
@@ -58,7 +59,7 @@ EMBEDDED = Hypothesis(
 
 @dataclass(frozen=True, eq=False)
 class Axes:
-    """The directions in which people differ, each weighed by how well it separates them.
+    """The discriminant axes, each weighted by how well it separates people.
 
     Attributes:
         projection: Shape (inputs, axes).
@@ -83,7 +84,7 @@ class Axes:
     def similarity(self, products: Floats, first: Floats, second: Floats) -> Floats:
         """The lifted cosine of two vectors, from their dot product and their squared lengths.
 
-        It passes through arctanh (the Fisher transformation), which makes strangers' near normal.
+        The Fisher transformation (arctanh) is applied, which makes impostor scores near normal.
         """
         cosines = (products + self.lift) / np.sqrt((first + self.lift) * (second + self.lift))
         return np.asarray(np.arctanh(np.clip(cosines, -0.9999, 0.9999)))
@@ -91,15 +92,15 @@ class Axes:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """One view of a gallery.
+    """A gallery's LDA space under one hypothesis.
 
     Attributes:
         first_column: Where the view's features start in a signature.
         centre: The mean of the templates, shape (features,).
-        whitening: Makes one person's variation equal in all directions; (features, features).
+        whitening: Whitens the within-person covariance; shape (features, features).
         templates: Whitened, shape (people, features).
         usual_distance: The mean squared difference between people, whitened.
-        noise: How much the gallery's seconds vary, as a multiple of the population's.
+        noise: How much the gallery's windows vary, as a multiple of the population's.
     """
 
     first_column: int
@@ -111,7 +112,7 @@ class Space:
     noise: float
 
     def whiten(self, signatures: Floats) -> Floats:
-        """Along the last axis."""
+        """This space's features of the signatures, centred and whitened along the last axis."""
         own = signatures[..., self.first_column : self.first_column + len(self.centre)]
         flat = (own - self.centre).reshape(-1, len(self.centre)) @ self.whitening
         return np.asarray(flat.reshape(own.shape))
@@ -136,7 +137,7 @@ def fit_space(view: Hypothesis, enrolled: Enrolled, expected: Expectation) -> tu
 
 
 def own_spreads(view: Hypothesis, space: Space, enrolled: Enrolled) -> Floats:
-    """How far each person's seconds lie from their walks' means, squared and projected."""
+    """Each person's usual squared distance from a window to its walk's mean, once projected."""
     windows = enrolled.windows[:, view.columns(enrolled)] @ (
         space.whitening @ space.axes.projection
     )
@@ -155,7 +156,7 @@ def between_people(templates: Floats, population: Floats) -> Floats:
 def _within_person(
     view: Hypothesis, enrolled: Enrolled, expected: Expectation
 ) -> tuple[Floats, float]:
-    """One person's covariance under a view, and the gallery's jitter relative to the prior's."""
+    """The within-person covariance, and the gallery's noise relative to the prior's."""
     columns = view.columns(enrolled)
     seconds = enrolled.seconds.sum()
     floor = np.full(enrolled.means.shape[1], _FINEST_METRES**2 * (1 + _SETTLING_SECONDS / seconds))

@@ -13,7 +13,7 @@ _SETTLED = 1e-5
 def fuzzy_c_means(
     rows: Floats, clusters: int, fuzzifier: float, rng: np.random.Generator
 ) -> Floats:
-    """Bezdek's centres, shape (clusters, features)."""
+    """The cluster centres by fuzzy c-means (Bezdek), shape (clusters, features)."""
     memberships: Floats = rng.dirichlet(np.ones(clusters), len(rows))
     for _ in range(_MOST_ROUNDS):
         weights = memberships**fuzzifier
@@ -30,7 +30,7 @@ def nearest_centres(rows: Floats, centres: Floats) -> Integers:
 
 
 def combine(person_masses: Floats, cluster_masses: Floats, noise: float) -> tuple[Floats, float]:
-    """Dempster's rule, where one source backs single people and the other backs groups.
+    """Dempster-Shafer combination of one source's masses on people and another's on groups.
 
     Args:
         person_masses: The first source's mass on each person, shape (people,).

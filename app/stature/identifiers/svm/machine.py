@@ -1,4 +1,4 @@
-"""A one-against-one support vector machine with a Gaussian kernel."""
+"""A one-vs-one support vector machine with a Gaussian (RBF) kernel."""
 
 import warnings
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class PairwiseIdentifier(Identifier):
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """One contest for every pair of classes.
+    """A fitted one-vs-one SVM as plain arrays: a binary classifier for every pair of classes.
 
     Attributes:
         vectors: The support vectors, class by class, shape (vectors, features).
@@ -81,10 +81,10 @@ class Machine:
         )
 
     def decide(self, rows: Floats) -> Floats:
-        """Each class's contests won, shape (rows, classes).
+        """Each class's one-vs-one votes, shape (rows, classes).
 
         As in scikit-learn's `decision_function`, the summed margins add up to a third of a
-        contest either way, which settles ties and nothing else.
+        vote either way, which settles ties and nothing else.
         """
         chunks = np.split(rows.astype(np.float32), range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
         return np.concatenate([self._decide(chunk) for chunk in chunks])

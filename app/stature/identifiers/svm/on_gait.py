@@ -22,7 +22,9 @@ _MOST_STEPS_EACH = 200
 
 @dataclass(frozen=True, eq=False)
 class GaitFusionModel(Model):
-    """Someone enrolled without a single step is among the people, and always scores zero.
+    """An SVM and fuzzy c-means clusters over half gait cycles.
+
+    Someone enrolled without a single step is among the people, and always scores zero.
 
     Attributes:
         walkers: The places in `people` of the machine's classes, shape (walkers,).
@@ -59,7 +61,7 @@ class GaitFusionModel(Model):
             masses, conflict = combine(masses, cluster_masses, noise)
             evidence |= {"cluster mass": cluster_masses, "noise mass": noise, "conflict": conflict}
 
-        # Most people get no vote. A trace of the contests won ranks them too, and settles ties.
+        # Most people get no vote. A tiny term from the pairwise wins ranks them and breaks ties.
         values = masses + 1e-9 * (contests.mean(axis=0) + 1) / len(self.people)
         return Scores(self.people, values / values.sum(), evidence=evidence)
 

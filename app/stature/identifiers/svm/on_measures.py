@@ -38,14 +38,14 @@ class SvmModel(Model):
     penalty: float
 
     def score(self, sample: Sample) -> Scores:
-        """A softmax of the pairwise contests that each person wins."""
+        """A softmax of each person's one-vs-one votes."""
         [contests] = self.machine.decide(self.scaler(sample[BODY_MEASURES]["values"][None]))
         evidence = {
             "contests won": np.rint(contests).astype(int),
             "penalty": self.penalty,
             "gamma": self.machine.gamma,
         }
-        # Far down a large gallery the softmax is zero. A trace of the count ranks those too.
+        # Far down a large gallery the softmax is zero. A tiny share of the votes ranks those too.
         values = softmax(contests) + 1e-12 * (contests + 1)
         return Scores(self.people, values / values.sum(), evidence=evidence)
 

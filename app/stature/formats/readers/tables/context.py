@@ -31,7 +31,7 @@ class Context:
         return [index for index, label in enumerate(labels) if label[:2] == (field, None)]
 
     def stated(self) -> ReadOptions:
-        """Only our own files name their layout, and they are in metres with y up."""
+        """The conventions that the table states. Only Stature's files do, in metres with y up."""
         for column in self.titled(Field.LAYOUT):
             if layout := LAYOUTS.get(self.table.sample[0][column].lower()):
                 return ReadOptions(layout, Units.METRES, UpAxis.Y)
@@ -64,7 +64,7 @@ class Context:
         return (*times, *counters)
 
     def titled_bodies(self) -> Bodies | None:
-        """From the column of ids that tells the most bodies apart."""
+        """Each row's body, from the column of ids that tells the most bodies apart."""
         found = [encode(self.table.columns[column]) for column in self.titled(Field.BODY)]
         bodies = max(found, key=lambda bodies: len(bodies.ids), default=None)
         if bodies and len(bodies.ids) == 1:
@@ -73,7 +73,7 @@ class Context:
         return bodies if bodies and bodies.ids else None
 
     def untitled_bodies(self, rows: Rows, spare: Iterable[int], positions: Floats) -> Bodies | None:
-        """From a column of Kinect tracking ids, or one that makes the movement continuous."""
+        """Each row's body, from a column of Kinect ids or one that makes movement continuous."""
         path = np.nan_to_num(positions[:, 0], posinf=0, neginf=0)
         for column in spare:
             values = self.table.columns[column][rows]

@@ -67,7 +67,7 @@ def split(line: str, separator: str) -> list[str]:
 
 @dataclass(frozen=True)
 class CsvDialect:
-    """What lines from all over a file have in common.
+    """A table's separator and column types, inferred from lines all over the file.
 
     Attributes:
         kinds: What each column mostly holds.
@@ -91,7 +91,7 @@ class CsvDialect:
 
     @cached_property
     def grouped(self) -> set[int]:
-        """The columns whose marks cannot be decimal ones: several in a cell, or the other kind."""
+        """Columns with thousands separators: several marks in a cell, or not the decimal mark."""
         other = "." if self.decimal_comma else ","
 
         def is_grouped(cells: tuple[str, ...]) -> bool:
@@ -110,7 +110,7 @@ class CsvDialect:
 
 
 def find_dialect(text: bytes) -> CsvDialect:
-    """The separator is the one that yields the most numbers."""
+    """Infer the dialect. The separator is the one that yields the most numbers."""
     for count in (_SAMPLE_LINES, 50 * _SAMPLE_LINES):
         lines = _sample_lines(text, count)
         separators = [mark for mark in _SEPARATORS if any(mark in line for line in lines)]
@@ -167,7 +167,7 @@ def _check_spelling(lines: list[str], separator: str) -> None:
 
 
 def _check_decimal_commas(separator: str, rows: list[_Row]) -> None:
-    """Metres with decimal commas fall apart into a digit followed by many digits."""
+    """Refuse commas as both separator and decimal mark: metres split into one digit and many."""
     if separator != ",":
         return
     count, cells, _ = max(rows, key=lambda row: len("".join(row[1])))

@@ -116,7 +116,9 @@ def _titles(table: TextTable) -> list[str]:
     """The header's titles, moved along if the rows start with an untitled number, as R's do."""
     fields = [parse_label(title).field for title in table.titles]
     shifted = Field.JOINT in fields and _name_columns(table)[:1] == [fields.index(Field.JOINT) + 1]
-    return [""] * (shifted and len(fields) < len(table.columns)) + table.titles
+    if shifted and len(fields) < len(table.columns):
+        return ["", *table.titles]
+    return list(table.titles)
 
 
 def _joints(context: Context, options: ReadOptions) -> list[_Joints]:

@@ -56,7 +56,7 @@ def data_rows(columns: list[Floats]) -> slice:
 
 
 def _summary_rows(columns: list[Floats]) -> int:
-    """How many of the last rows, counted from the earliest that is a sum or a mean."""
+    """How many rows at the end are summaries: all from the first that is a sum or a mean."""
     probed = columns[:: 1 + len(columns) // 12]
     most = min(_MOST_SUMMARY_ROWS, len(columns[0]) // 2)
     body = np.nan_to_num(np.array([column[:-most] for column in probed]))

@@ -30,7 +30,10 @@ _LONGEST_EXACT_NUMBER = 15
 _FEW_CELLS = 10_000_000
 _BYTES_PER_CELL = 24
 _FEWEST_TO_SUM = 12
-"""In a table with a row per joint, a row of totals names none and is passed over anyway."""
+"""The fewest numeric columns for which rows of totals are sought.
+
+In a table with a row per joint, such a row names no joint and is skipped anyway.
+"""
 _CELL_BREAK = "\x1f"
 _STATED_RATE = re.compile(
     r"(?:fps|frame.?rate|sampl\w*.?(?:rate|freq\w*))(?:\W*(?:hz|fps))?\W*(\d{1,3}(?:\.\d+)?)\b"
@@ -47,7 +50,7 @@ class TextTable:
         header: The cells of each line above the data.
         sample: The cells of some typical rows.
         cut_short: Whether the text ended in the middle of a row, which was left out.
-        frame_rate: The one that a line above the data states.
+        frame_rate: The rate that a line above the data states.
         summary_rows: How many rows of totals or averages were left out.
     """
 
@@ -204,7 +207,7 @@ def _find_end(text: bytes, dialect: CsvDialect) -> tuple[int, bool]:
 
 
 def _header_cells(line: str, separator: str) -> list[str]:
-    """Some recorders use another separator in the header than in the data."""
+    """A header line's cells. Some recorders use another separator there than in the data."""
     cells = split(line.lstrip("#%/ "), separator)
     mixed = [cell.strip('" ') for cell in re.split(r"[\t;,]", line)]
     known = [sum(parse_label(cell) != ColumnLabel() for cell in row) for row in (cells, mixed)]
@@ -215,9 +218,10 @@ def _header_cells(line: str, separator: str) -> list[str]:
 
 
 def _schema(dialect: CsvDialect, header: list[list[str]]) -> dict[str, type[pl.DataType]]:
-    """Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits.
+    """Each column's type.
 
-    So do numbers with thousands separators, until those are removed.
+    Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits. So do
+    numbers with thousands separators, until those are removed.
     """
     ids = dialect.grouped | {
         index
@@ -258,7 +262,7 @@ def _read_regular(
 def _read_irregular(
     data: bytes, dialect: CsvDialect, schema: dict[str, type[pl.DataType]]
 ) -> pl.DataFrame:
-    """Tidy each row first. One that has lost or gained a number is blanked, lest it be shifted."""
+    """The table, tidied row by row. A row that lost or gained a number is blanked, not shifted."""
     width = dialect.width
     last = max((index for index, kind in enumerate(dialect.kinds) if kind in NUMERIC), default=0)
     has_value = re.compile(r"\d|nan", re.IGNORECASE).search
@@ -269,7 +273,8 @@ def _read_irregular(
         cells = split(line.replace(_CELL_BREAK, " "), dialect.separator)
         if len(cells) != width:
             intact = any(cells[last:][:1]) and Kind.NUMBER not in map(kind_of, cells[last + 1 :])
-            cells = (cells * intact + [""] * width)[:width]
+            kept = cells if intact else []
+            cells = (kept + [""] * width)[:width]
         tidy.write(_CELL_BREAK.join(cells).encode() + b"\n")
     if not tidy.tell():
         return pl.DataFrame(schema=schema)

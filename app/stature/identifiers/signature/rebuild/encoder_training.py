@@ -31,7 +31,7 @@ _WEIGHT_DECAY = 0.05
 def train_encoder(
     clips: Sequence[Clip], near_side: NearSide, seed: int = 0, epochs: int = _EPOCHS
 ) -> FrameEncoder:
-    """Learn to tell augmented people apart from single frames. The same seed gives the same."""
+    """An encoder trained to classify augmented people from single frames; repeatable by seed."""
     code = full_code()
     people = [
         near_side.orient(code, code.describe(positions)).T

@@ -12,7 +12,7 @@ from stature.identifiers.signature.rebuild.trials import Trials
 
 _STRANGERS_PER_MEMBER = 5
 """Weighs the fit toward high odds, where names are decided. The ratio itself stays unbiased."""
-_GLIMPSE_SECONDS, _GLIMPSE_WEIGHT = 1.2, 0.1
+_SHORT_PROBE_SECONDS, _SHORT_PROBE_WEIGHT = 1.2, 0.1
 """Few names are decided on so little, so such probes count less for detection."""
 
 _START = np.transpose([[2.2, 0, 0.7, -3, 1.2, 0.5, -6], [0.5, 1, 0, 3, 0, 0, -4]])
@@ -23,7 +23,7 @@ _FREE = _START != 0
 def fit_calibration(
     labs: Sequence[tuple[float, Sequence[Trials]]], crowds: Sequence[Trials], left_out: str
 ) -> Calibration:
-    """The calibration under which the truth is likeliest.
+    """The maximum-likelihood calibration.
 
     Args:
         labs: Each lab's weight and trials, for detection.
@@ -32,16 +32,16 @@ def fit_calibration(
     galleries = [each for _, trials in labs for each in trials]
     weights = [weight / len(trials) * _balanced(each) for weight, trials in labs for each in trials]
     detection = _fit_detection(
-        *_end_to_end(galleries, [each.cues for each in galleries]), np.concatenate(weights)
+        *_flatten_trials(galleries, [each.cues for each in galleries]), np.concatenate(weights)
     )
     ranking = _fit_ranking(
-        *_end_to_end(crowds, [each.similarities for each in crowds]),
+        *_flatten_trials(crowds, [each.similarities for each in crowds]),
         np.concatenate([each.truth.any(axis=1) for each in crowds]).astype(float),
     )
     return replace(detection, ranking=ranking, left_out=left_out)
 
 
-def _end_to_end(
+def _flatten_trials(
     trials: Sequence[Trials], inputs: Sequence[Floats]
 ) -> tuple[Floats, Mask, Integers]:
     """A row of inputs and a truth for each probe and person, and each probe's number of people."""
@@ -94,6 +94,6 @@ def _fit_ranking(similarities: Floats, truth: Mask, people: Integers, weights: F
 def _balanced(trials: Trials) -> Floats:
     """Each probe's weight, so that every gallery counts alike."""
     is_member = trials.truth.any(axis=1)
-    weights = np.where(trials.seconds < _GLIMPSE_SECONDS, _GLIMPSE_WEIGHT, 1)
+    weights = np.where(trials.seconds < _SHORT_PROBE_SECONDS, _SHORT_PROBE_WEIGHT, 1)
     members, strangers = weights[is_member].sum() or 1, weights[~is_member].sum()
     return np.asarray(weights * np.where(is_member, 1 / members, _STRANGERS_PER_MEMBER / strangers))

@@ -15,12 +15,12 @@ from stature.skeleton import Joint
 _WALK_AXES = 256
 _CHANGE_AXES = 128
 _POSES_BESIDE_CHANGE = 0.2
-"""The variety of single frames, which a recording's mean hides, weighs this much beside it."""
+"""The weight of the frames' covariance, which a recording's mean hides, beside the change's."""
 _FRAME_STRIDE = 10
 
 
 def fit_near_side(clips: Sequence[Clip]) -> NearSide:
-    """From recordings in a sensor's own coordinates, where the side that faces it is known."""
+    """Fit `NearSide` on recordings in sensor coordinates, where the near side is known."""
     code, asymmetries, turns = full_code(), [], []
     for clip in clips:
         frames = clip.recording.take(slice(None, None, _FRAME_STRIDE))

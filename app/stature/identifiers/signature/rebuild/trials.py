@@ -1,4 +1,4 @@
-"""Galleries and probes drawn from one lab, to show how the cues behave when the truth is known."""
+"""Genuine and impostor trials drawn from one lab's recordings, to fit the calibration on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -62,7 +62,7 @@ def sign(clips: Sequence[Clip], encoder: FrameEncoder) -> list[Signed]:
 
 
 def run_trials(signed: Sequence[Signed], enrollable: Sequence[int], prior: Prior) -> list[Trials]:
-    """Enrol some usual recordings of some of these people, in every way, and try all the rest."""
+    """Trials for random galleries of each size, with probes drawn from the other recordings."""
     rng = np.random.default_rng(0)
     usual = {
         person: [each for each in signed if each.clip.is_usual and each.clip.person == person]
@@ -94,7 +94,7 @@ def run_trials(signed: Sequence[Signed], enrollable: Sequence[int], prior: Prior
 
 
 def _draw(signed: Sequence[Signed], rng: np.random.Generator) -> Iterator[tuple[int, Sample]]:
-    """Usual and changed recordings equally often, where there are both; half of them cut short."""
+    """Random probes: usual and changed equally often, if there are both; half of them cut short."""
     kinds = [[each for each in signed if each.clip.is_usual == usual] for usual in (True, False)]
     kinds = [kind for kind in kinds if kind]
     for kind in kinds:
