@@ -2,7 +2,8 @@
 
     python check_installed.py FOLDER
 
-FOLDER is where the copy was installed. Nothing may be loaded from anywhere else.
+FOLDER is where the copy was installed. Nothing may be loaded from anywhere else. The example
+plug-in must be installed too.
 """
 
 import os
@@ -33,9 +34,13 @@ def main(folder: Path) -> None:
             QApplication.processEvents()
             time.sleep(0.01)
         names = [each.person.name for each in live.sightings if each.person]
+        window.show_page("Models")
+        has_plugin = "centroid" in window.pages.models.cards
         window.workspace.close()
     if not names or QApplication.windowIcon().pixmap(32).isNull():
         sys.exit("The installed demo lacks its icon, or recognised nobody.")
+    if not has_plugin:
+        sys.exit("The example plug-in has no card in the window.")
     print(f"The installed demo recognised {names[0]}.")
 
 

@@ -10,6 +10,7 @@ from stature.errors import StatureError
 from stature.gallery import GalleryStore
 from stature.gui.system import check_qt_libraries
 from stature.live import tracks
+from tests.plugin_site import Site
 from tests.simulated import enrol
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -67,3 +68,13 @@ def gallery(tmp_path, blank_gallery_file):
 def people(gallery):
     """Simulated people 1 to 5, enrolled in `gallery` with three walks each, by number."""
     return {number: enrol(gallery, number) for number in range(1, 6)}
+
+
+@pytest.fixture
+def site(tmp_path_factory, monkeypatch):
+    """Where a test may install plug-ins."""
+    folder = tmp_path_factory.mktemp("site")
+    monkeypatch.syspath_prepend(folder)
+    installed = Site(folder)
+    yield installed
+    installed.uninstall()

@@ -1,6 +1,5 @@
 """Run a function in a process of its own, so that it can be killed and its imports stay there."""
 
-import multiprocessing
 import pickle
 import signal
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from stature.errors import StatureError
 from stature.log import keep_traceback, log_hard_crashes, log_path
 from stature.progress import Progress, Step
+from stature.spawning import SPAWN
 
 T = TypeVar("T")
 
@@ -28,10 +28,8 @@ def run_in_child(work: Callable[[Progress], T], label: str, progress: Progress) 
 
     `work` must be picklable. When `progress` raises, as it does to cancel, the child is killed.
     """
-    # Forking a process that runs threads can deadlock, and Windows cannot fork at all.
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    child = context.Process(target=_serve, args=(theirs,), daemon=True)
+    ours, theirs = SPAWN.Pipe()
+    child = SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
     child.start()
     theirs.close()
     step = Step(label)

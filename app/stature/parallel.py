@@ -15,6 +15,7 @@ from typing import TypeVar
 from stature.child import sendable
 from stature.errors import StatureError
 from stature.log import log_hard_crashes
+from stature.spawning import SPAWN
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def in_parallel(
     if workers < 2:
         yield from (partial(function, item) for item in items)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, SPAWN, _start_worker)
     try:
         submitted = (pool.submit(_call, function, item) for item in items)
         ahead: deque[Future[T]] = deque(islice(submitted, workers * _ITEMS_AHEAD_PER_WORKER))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from stature.errors import respell_arguments
+
 
 def count_of(count: int, noun: str) -> str:
     """``1 walk``, ``2 walks``, ``1,200 people``."""
@@ -16,11 +18,17 @@ def capitalised(text: str) -> str:
 
 def sentence(text: object) -> str:
     """A message, which starts in lower case so that it can follow a file's name, on its own."""
-    words = str(text)
+    words = respell_arguments(str(text), lambda name, colon: _in_words(name) + colon)
     return (
         words[:1].upper()
         + words[1:]
         + ("" if words.endswith((".", "?", "…")) or not words else ".")
+    )
+
+
+def _in_words(argument: str) -> str:
+    return {"up": "the up axis", "person_id": "its id"}.get(
+        argument, f"the {argument.replace('_', ' ')}"
     )
 
 

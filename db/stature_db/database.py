@@ -29,10 +29,10 @@ class Database:
     """Safe to share between threads, and to open in several processes at once.
 
     Opening creates a missing file, and migrates an old one after backing it up. A file that may
-    not be written to can still be read.
+    not be written to can still be read, and one opened `read_only` is never changed.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         self.real_path = path.resolve()
         """Where the file is, if `path` is a link. Its side files and backups lie there."""
@@ -44,7 +44,7 @@ class Database:
             if not path.exists():
                 with suppress(FileExistsError):
                     engine.create_private_file(self.real_path)
-            self.is_writable = engine.is_writable(path)
+            self.is_writable = not read_only and engine.is_writable(path)
             self._engine = self._open_to_write() if self.is_writable else self._open_to_read(held)
             held.callback(self._engine.dispose)
             with self._engine.connect() as connection:

@@ -306,7 +306,7 @@ class Blind(VerifierModel):
         yield from ()
 
 
-def vouching():
+def face_alone():
     """Right names, and strangers accepted, by one face alone at standard strictness."""
     body = read(recordings("kgbd")[1]["1"]).clip(0, 1)  # it gets no say
     sizes = (1, 2, 5, 10)
@@ -326,7 +326,7 @@ def vouching():
                 model = ROWS["Face"].fit(training_set([(each, body) for each in people], crops))
                 for person, sample in probes:
                     face = sample[PROBE_FACES]["descriptors"]
-                    closest = model.people[model.check.likeness(model.dictionary, face).argmax()]
+                    closest = model.people[model.check.similarity(model.dictionary, face).argmax()]
                     verdict = rank_then_decide(
                         sample, model, Blind(model.people), claimed=closest
                     ).verdict
@@ -382,7 +382,7 @@ def strangers():
 
 PARTS = {
     part.__name__: part
-    for part in (calibration, deviation, orl, table, some_faces, vouching, strangers)
+    for part in (calibration, deviation, orl, table, some_faces, face_alone, strangers)
 }
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from stature.gallery import open_gallery
 from stature.gallery.upkeep.demo import open_demo
 from stature.gui.application import open_main_window
-from stature.sensors import Address, Replay, send_frames
+from stature.sensors import Address, Replay, SourceSpec, send_frames
 from stature.skeleton.simulation import Walker
 
 PEOPLE, SECONDS = 6, 30
@@ -63,7 +63,7 @@ def run_until(condition):
 def measure(window, size):
     window.resize(*size)
     live, counter = window.workspace.live, BodyCounter()
-    live.start("osc://127.0.0.1:0")
+    live.start(SourceSpec("osc", "127.0.0.1:0"))
     live.record(counter)
     window.show_page("Identify")
     window.pages.identify.view.switch_to(0)

@@ -224,6 +224,13 @@ def rooms():
             print(f"  worst gallery: strangers {max(t.strangers_accepted for t in tallies):.1%}")
 
 
+def shipped():
+    """The same with the prior that users get, which has seen GIST but not Calgary."""
+    for count in (1, 2, 3):
+        rounds = with_guests(walks("calgary"), walks("gist"), count, 10 * min(count, 2))
+        name(f"calgary with {count} from gist", [ShippedRound(**vars(each)) for each in rounds])
+
+
 def kgbd():
     """KGBD 001-082, each walk as at enrolment."""
     unseen = unseen_kgbd()

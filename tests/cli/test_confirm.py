@@ -50,5 +50,5 @@ def test_confirming_follows_a_review(stature, gallery, people, tmp_path):
     set_truth(gallery, [corrected], people[2].id)
     set_truth(gallery, [stranger], None)
     assert "added to Simulated 02" in stature("confirm", corrected).out
-    assert "has been reviewed: Stranger" in stature("confirm", stranger).err
+    assert "has been reviewed as a stranger" in stature("confirm", stranger).err
     assert recordings(stature)["Simulated 01"] == 3

@@ -50,7 +50,7 @@ def test_a_picture_beside_a_probe_is_used_but_not_stored(stature, gallery, walks
     assert only_face(picture)[40].tobytes() not in content
 
 
-def test_a_face_vouches_only_with_a_method_that_uses_faces(stature, walks, tmp_path):
+def test_a_face_names_someone_only_with_a_method_that_uses_faces(stature, walks, tmp_path):
     stature("enroll", walks, "--faces")
     path = walk_file(tmp_path, 9)
 

@@ -66,7 +66,7 @@ def test_a_copy_with_extra_joints_is_still_a_copy(tmp_path):
     ("other_seconds", "body", "taken", "said"),
     [
         (2, None, "1", "took body 1"),
-        (4, None, None, "pick one with --body"),
+        (4, None, None, "pick one with `body`"),
         (4, "7", "7", None),
         (4, "9", None, "no body 9"),
     ],

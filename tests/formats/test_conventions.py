@@ -36,7 +36,7 @@ def test_anatomy_tells_units_up_axis_and_handedness(tmp_path, scale, axes, signs
 
 def test_inches_are_not_taken_for_a_small_child(tmp_path):
     rows = wide(walk(), positions=walk().positions / 0.0254)
-    with pytest.raises(AmbiguousFileError, match=r"0\.\d\d m tall.*--units cm") as caught:
+    with pytest.raises(AmbiguousFileError, match=r"0\.\d\d m tall.*`units`: cm") as caught:
         read(tmp_path, rows)
     assert pickle.loads(pickle.dumps(caught.value)).candidates == caught.value.candidates
     assert caught.value.candidates[0] == ReadOptions(units=Units.CENTIMETRES)
@@ -46,7 +46,7 @@ def test_inches_are_not_taken_for_a_small_child(tmp_path):
 def test_a_tilted_body_raises_a_question_that_keeps_earlier_answers(tmp_path):
     cos, sin = np.cos(np.radians(45)), np.sin(np.radians(45))
     rows = wide(walk(), positions=walk().positions @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
-    with pytest.raises(AmbiguousFileError, match="--up") as caught:
+    with pytest.raises(AmbiguousFileError, match="`up`") as caught:
         read(tmp_path, rows, ReadOptions(frame_rate=25))
     assert {options.up for options in caught.value.candidates[:2]} == {UpAxis.Y, UpAxis.MINUS_X}
     [recording] = read(tmp_path, rows, caught.value.candidates[0])
@@ -58,7 +58,7 @@ def test_odd_proportions_leave_the_joint_order_to_the_user(tmp_path):
     positions = original.positions.copy()
     positions[:, KINECT_V1.joints.index(Joint.HIP_CENTER)] += [0, 0, 0.7]
     rows = list(map(numbers, positions))
-    with pytest.raises(AmbiguousFileError, match="--joint-order"):
+    with pytest.raises(AmbiguousFileError, match="`joint_order`"):
         read(tmp_path, rows)
     [recording] = read(tmp_path, rows, ReadOptions(joint_order=JointOrder.KINECT_V1))
     np.testing.assert_array_equal(recording.positions, positions)
@@ -106,7 +106,7 @@ def test_a_clock_in_a_spreadsheets_days(tmp_path):
 
 def test_a_clock_of_unknown_unit_raises_a_question(tmp_path):
     rows = stamped(lambda t: t / 3600)
-    with pytest.raises(AmbiguousFileError, match="--frame-rate") as caught:
+    with pytest.raises(AmbiguousFileError, match="`frame_rate`") as caught:
         read(tmp_path, rows)
     assert_same_walk(read(tmp_path, rows, caught.value.candidates[0]), walk())
 

@@ -177,7 +177,7 @@ def test_mediapipes_numbered_landmarks_are_not_taken_for_azures(read):
     ids=["eyes and no spine", "heels"],
 )
 def test_an_unknown_tracker_is_asked_about(read, rows):
-    with pytest.raises(AmbiguousFileError, match="--layout other") as raised:
+    with pytest.raises(AmbiguousFileError, match="`layout`: other") as raised:
         read(rows)
     assert read(rows, options=raised.value.candidates[0]).layout is OTHER
 
@@ -202,7 +202,7 @@ def test_names_in_a_zip_from_macos(tmp_path):
 @pytest.mark.parametrize(("name", "code_page"), [("João", "cp850"), ("表示", "cp932")])
 def test_names_in_a_zip_from_windows_are_asked_about(tmp_path, name, code_page):
     path = zip_with(tmp_path, name.encode(code_page))
-    with pytest.raises(FileError, match="--zip-names"):
+    with pytest.raises(FileError, match="`zip_names`"):
         find_files([path])[0].person()
     [file] = find_files([path], code_page)
     assert (file.person(), len(file.read()[0])) == (name, 150)

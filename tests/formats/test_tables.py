@@ -206,7 +206,7 @@ def test_a_subset_of_joints_keeps_its_layout(tmp_path):
 
 def test_limbs_alone_leave_the_layout_to_the_user(tmp_path):
     limbs = walk().with_joints(joint for joint in KINECT_V1.joints if joint.side)
-    with pytest.raises(AmbiguousFileError, match="--layout kinect-v1 or kinect-v2") as caught:
+    with pytest.raises(AmbiguousFileError, match="`layout`: kinect-v1 or kinect-v2") as caught:
         read(tmp_path, wide(limbs))
     assert caught.value.candidates[1] == ReadOptions(layout=KINECT_V2)
     assert_same_walk(read(tmp_path, wide(limbs), caught.value.candidates[1]), limbs)

@@ -83,7 +83,7 @@ def test_two_people_may_share_a_name(gallery, tmp_path):
     [second] = {each.person for each in outcomes}
     assert [each.label for each in list_people(gallery)] == ["Twin (#1)", "Twin (#2)"]
     assert find_person(gallery, "twin", second.id) == second
-    with pytest.raises(StatureError, match=rf"--id \({first.id}, {second.id}\)"):
+    with pytest.raises(StatureError, match=rf"`person_id` \({first.id}, {second.id}\)"):
         enrol(gallery, 1, [4], name="Twin")
 
 

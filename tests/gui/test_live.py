@@ -10,8 +10,8 @@ from stature.gallery.records.person import Enrollee
 from stature.gallery.storage.people import list_profiles
 from stature.gallery.storage.recordings import list_recordings
 from stature.gallery.storage.takes import keep_take, latest_take
-from stature.gui import live_link
-from stature.sensors import Replay
+from stature.gui.widgets.source_bar import SourceEntry
+from stature.sensors import Replay, SourceSpec
 from tests.simulated import enrol, walk
 
 SPEED = 5
@@ -29,7 +29,7 @@ def show(monkeypatch):
                 yield frame
 
     def prepare(*scenes):
-        monkeypatch.setattr(live_link, "open_source", lambda *_, **__: Hurried(scenes, loop=True))
+        monkeypatch.setattr(SourceSpec, "open", lambda *_: Hurried(scenes, loop=True))
 
     return prepare
 
@@ -78,7 +78,7 @@ def test_tags_candidates_a_change_of_method_and_the_audience(user, show):
 def test_a_missing_sensor_gives_steps(user):
     page = user.open("Identify")
     user.click(page.view.buttons[0])
-    user.pick(page.live.source.source, "azure")
+    user.pick(page.live.source.source, SourceEntry("azure"))
     user.wait(lambda: "1." in page.live.trouble.text())
     assert (page.live.source.state.text(), page.live.source.start_button.text()) == (
         "Failed",

@@ -158,7 +158,7 @@ def share_of_budget(model, sample, person):
     return np.exp(change[model.index_of(person)])
 
 
-def test_a_face_vouches_where_the_body_does_not():
+def test_a_face_names_someone_where_the_body_does_not():
     verdict = verify(fitted(), probe(STRANGER, face=5), 5)
     assert verdict.decision is Decision.MATCH
     assert verdict.reason.startswith("the face fits")
@@ -169,7 +169,7 @@ def test_a_strangers_face_leaves_it_to_the_body_with_half_the_budget():
     assert share_of_budget(fitted(), probe(5, face=STRANGER), 5) == pytest.approx(0.5, abs=0.01)
 
 
-def test_the_body_keeps_the_whole_budget_when_no_face_could_vouch():
+def test_the_body_keeps_the_whole_budget_when_no_face_could_name_anyone():
     assert share_of_budget(fitted(), probe(5), 5) == 1
     assert share_of_budget(fitted(pictured=(3, 5)), probe(8, face=8), 8) == 1
     assert share_of_budget(fitted(face_weight=0), probe(5, face=5), 5) == 1
@@ -182,7 +182,7 @@ def test_another_persons_face_overrules_the_body(pictured):
     assert -np.inf < verdict.margin < -3
 
 
-def test_a_face_that_two_people_share_vouches_for_neither():
+def test_a_face_that_two_people_share_names_neither():
     people = range(3, 9)
     faces = {person: [crop(person, 1)] for person in people} | {5: [crop(3, 1)]}
     model = make_identifier("cwa").fit(replace(training_set(people, [1]), faces=faces))

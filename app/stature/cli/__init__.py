@@ -11,7 +11,6 @@ def main() -> None:
     os.umask(0o077)
     # Our matrices are small. Threads for them only spin, and starve the window and the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Training's child processes import this module again, and should not pay for the commands.
     gc.disable()  # imports leave no garbage, so collecting during them is time lost
     from stature.cli.app import run
 

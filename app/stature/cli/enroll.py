@@ -1,28 +1,20 @@
 """`stature enroll`."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from stature.api.results import EnrollResult
 from stature.cli import options
 from stature.cli.output import Output, complain, person_fields
+from stature.cli.reading import with_reading_options
 from stature.errors import FileError
-from stature.formats import ReadOptions, find_files
-from stature.gallery import (
-    Enrollee,
-    Enroller,
-    EnrolmentOutcome,
-    EnrolmentStatus,
-    Submission,
-    checked_name,
-    describe_enrolment,
-    enrol_and_check,
-    find_person,
-    summarise_enrolment,
-)
+from stature.formats import ReadArguments
 
 
+@with_reading_options
 def enroll(
     context: typer.Context,
     paths: options.Paths,
@@ -44,58 +36,38 @@ def enroll(
     pattern: options.Pattern = None,
     zip_names: options.ZipNames = None,
     bodies: options.Bodies = None,
-    layout: options.LayoutOption = None,
-    units: options.UnitsOption = None,
-    up: options.UpOption = None,
-    frame_rate: options.FrameRate = None,
-    joint_order: options.JointOrderOption = None,
+    *,
+    reading: ReadArguments,
     as_json: options.Json = False,
 ) -> None:
     """Add recordings to the gallery."""
     if consent and consent > datetime.now():
         raise typer.BadParameter("that day has not come yet", param_hint="--consent")
-    gallery = options.gallery_of(context, create=True)
-    if person_id is not None:
-        person = find_person(gallery, person, person_id).name
-    name = None if person is None else checked_name(person)
-    enrollee = Enrollee(name, person_id, new, consent and consent.date(), faces)
-    reading = ReadOptions(layout, units, up, frame_rate, joint_order)
-    submissions = [
-        Submission(file, enrollee, pattern, reading, bodies or ())
-        for file in find_files(paths, zip_names)
-    ]
+    gallery = options.api_gallery(context, create=True)
     with Output(as_json) as output:
-        outcomes: dict[int, EnrolmentOutcome] = {}
-        try:
-            advice = enrol_and_check(
-                Enroller(gallery), submissions, outcomes.__setitem__, output.progress
-            )
-        finally:  # say what was enrolled, even if the run is cut short
-            for outcome in outcomes.values():
-                _show(output, outcome)
-        output.note(f"{summarise_enrolment(outcomes.values())}\n{advice or ''}".strip())
+        results = gallery.enroll(
+            paths,
+            person=person,
+            person_id=person_id,
+            new=new,
+            consent=consent.date() if consent else None,
+            faces=faces,
+            pattern=pattern,
+            body=bodies,
+            zip_names=zip_names,
+            progress=output.progress,
+            on_result=partial(_show, output),
+            **reading,
+        )
+        output.note("\n".join(results.notes))
 
 
-def _show(output: Output, outcome: EnrolmentOutcome) -> None:
-    fields = {**person_fields(outcome.person), "status": outcome.status}
-    if outcome.person is None:
-        output.bad_file(FileError(outcome.source, outcome.remark), **fields)
+def _show(output: Output, result: EnrollResult | FileError) -> None:
+    if isinstance(result, FileError):
+        output.bad_file(result, **person_fields(None), status="refused")
         return
-    remark = describe_enrolment(outcome)
-    verb = "enrolled as" if outcome.status is EnrolmentStatus.ENROLLED else "duplicate for"
-    output.row(
-        {
-            "file": outcome.source,
-            **fields,
-            "recording_id": outcome.recording_id,
-            "dropped": outcome.dropped,
-            "notes": outcome.notes,
-            "faces": outcome.faces,
-            "warning": outcome.warning,
-        },
-        f"{outcome.source}: {verb} {outcome.person.label}" + (f"; {remark}" if remark else ""),
-    )
-    if outcome.warning:
-        complain(f"warning: {outcome.source}: {outcome.warning}")
-    for error in outcome.skipped_pictures:
+    output.row(result.as_dict(), str(result))
+    if result.warning:
+        complain(f"warning: {result.file}: {result.warning}")
+    for error in result.skipped_pictures:
         output.note(f"Skipped {error}")

@@ -1,7 +1,7 @@
 """`stature evaluate`."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output, complain
+from stature.cli.reading import options_for, with_reading_options
 from stature.evaluation import (
     DEFAULT_PROTOCOL,
     PROTOCOLS,
@@ -20,8 +21,8 @@ from stature.evaluation import (
 )
 from stature.evaluation.metrics import RANKING_METRICS, tabulate
 from stature.evaluation.open_set_results import OPEN_SET_METRICS, OpenSetResult
-from stature.evaluation.study import Study, run_study
-from stature.formats import ReadOptions
+from stature.evaluation.study import Study, study_folder
+from stature.formats import ReadArguments
 from stature.gui.system import check_qt_libraries
 from stature.identifiers import DEFAULT_METHOD, METHODS, Strictness, make_verifier
 
@@ -29,7 +30,9 @@ _RANKS_IN_TEXT = (1, 2, 3, 5, 10, 20)
 _CONFUSIONS_IN_TEXT = 3
 
 
+@with_reading_options
 def evaluate(
+    context: typer.Context,
     folder: Annotated[
         Path,
         typer.Argument(
@@ -38,7 +41,9 @@ def evaluate(
     ],
     methods: Annotated[
         list[str] | None,
-        typer.Option("--method", metavar="M", help=f"{', '.join(METHODS)}; repeat it to compare."),
+        typer.Option(
+            "--method", metavar="M", help=f"{', '.join(METHODS.names)}; repeat it to compare."
+        ),
     ] = None,
     protocol: Annotated[
         str, typer.Option(metavar="P", help=f"How to split: {', '.join(PROTOCOLS)}.")
@@ -65,25 +70,21 @@ def evaluate(
     bodies: options.Bodies = None,
     pattern: options.Pattern = None,
     zip_names: options.ZipNames = None,
-    layout: options.LayoutOption = None,
-    units: options.UnitsOption = None,
-    up: options.UpOption = None,
-    frame_rate: options.FrameRate = None,
-    joint_order: options.JointOrderOption = None,
+    *,
+    reading: ReadArguments,
     as_json: options.Json = False,
 ) -> None:
-    """Cross-validate methods on a folder of people. No gallery is used or changed."""
+    """Cross-validate methods on a folder of people. No gallery is changed."""
     values = {key: text.split(",") for key, text in options.parse_assignments(settings).items()}
     identifiers = sweep(methods or [DEFAULT_METHOD], values)
     verifier = make_verifier(options.parse_assignments(verifier_settings))
     if report:
         check_qt_libraries()
-    make_split = find_protocol(protocol)
-    reading = ReadOptions(layout, units, up, frame_rate, joint_order)
+    find_protocol(protocol)  # a misspelt one is refused before any file is read
     with Output(as_json) as output:
         loaded = load_folder(
             folder,
-            reading,
+            options_for(context, reading),
             body=bodies,
             pattern=pattern,
             zip_names=zip_names,
@@ -91,12 +92,10 @@ def evaluate(
         )
         for error in loaded.errors:
             output.bad_file(error)
-        split = make_split(loaded.dataset)
         check = (strictness or Strictness.STANDARD) if strangers else None
-        subject = f"{folder.resolve().name} ({protocol.lower()})"
-        study = run_study(
-            subject,
-            split,
+        study = study_folder(
+            loaded,
+            protocol,
             identifiers,
             check,
             verifier=verifier,
@@ -104,7 +103,6 @@ def evaluate(
             seed=seed,
             progress=output.progress,
         )
-        study = replace(study, notes=[*study.notes, *loaded.notes])
         summary, *notes = study.notes
         for line in (summary, *(f"Note: {note}" for note in notes)):
             output.note(line)

@@ -4,11 +4,14 @@ import math
 from collections.abc import Iterator
 from itertools import zip_longest
 
+import typer
+
 from stature.cli import options
 from stature.cli.output import Output
+from stature.cli.reading import options_for, with_reading_options
 from stature.errors import FileError
 from stature.features.measures import LEFT_LIMBS, MEASURE_NAMES, RATIO, RIGHT_LIMBS, measure_body
-from stature.formats import ReadOptions, find_files
+from stature.formats import ReadArguments, find_files
 from stature.progress import counted
 from stature.skeleton import Recording
 from stature.skeleton.faults import Faults
@@ -17,21 +20,20 @@ from stature.skeleton.quality import describe_recording, enrolment_obstacle
 from stature.tracking import FollowedBody, follow_bodies
 
 
+@with_reading_options
 def inspect(
+    context: typer.Context,
     paths: options.Paths,
-    layout: options.LayoutOption = None,
-    units: options.UnitsOption = None,
-    up: options.UpOption = None,
-    frame_rate: options.FrameRate = None,
-    joint_order: options.JointOrderOption = None,
+    *,
+    reading: ReadArguments,
     as_json: options.Json = False,
 ) -> None:
     """Say what each file holds."""
-    reading = ReadOptions(layout, units, up, frame_rate, joint_order)
+    options_of = options_for(context, reading)
     with Output(as_json) as output:
         for file in counted(find_files(paths), "Reading", output.progress):
             try:
-                for body in follow_bodies(file.read(reading)):
+                for body in follow_bodies(file.read(options_of(file))):
                     _show(output, str(file.path), body)
             except FileError as error:
                 output.bad_file(error)

@@ -9,23 +9,36 @@ import typer
 
 from stature.cli import options
 from stature.cli.output import Output, complain, person_fields
-from stature.gallery import Recogniser
+from stature.cli.reading import options_for, with_reading_options
+from stature.formats import ReadArguments, ReadOptions
+from stature.gallery import Recogniser, remembered_options
 from stature.live.matchers import MatcherSupply
 from stature.live.room import LabelChange
 from stature.live.session import LiveSession
-from stature.sensors import DIALECTS, Address, Replay, Source, SourceState, open_source, send_frames
+from stature.sensors import (
+    DIALECTS,
+    Address,
+    Replay,
+    Source,
+    SourceOptions,
+    SourceSpec,
+    SourceState,
+    send_frames,
+)
 
 _WATCH_SECONDS = 0.25
 
 Loop = Annotated[bool, typer.Option("--loop", help="Start a replay again when it ends.")]
 
 
+@with_reading_options
 def live(
     context: typer.Context,
     source: Annotated[
         str,
         typer.Option(
-            metavar="SOURCE", help="replay:PATH, simulator, osc://HOST:PORT, kinect2 or azure."
+            metavar="SOURCE",
+            help="replay:PATH, simulator, osc://HOST:PORT, kinect2, azure or a plug-in's.",
         ),
     ],
     method: options.Method = None,
@@ -34,12 +47,17 @@ def live(
         bool, typer.Option("--fast", help="Play a replay as fast as it is read.")
     ] = False,
     loop: Loop = False,
+    *,
+    reading: ReadArguments,
     as_json: options.Json = False,
 ) -> None:
     """Identify whoever is in view, until a replay ends or you press Ctrl-C."""
     gallery = options.gallery_of(context)
     recogniser = Recogniser(gallery, method)
-    opened = open_source(source, faces=recogniser.uses_faces, paced=not fast, loop=loop)
+    options_of = remembered_options(gallery, ReadOptions.parse(**reading))
+    opened = SourceSpec.parse(source).open(
+        SourceOptions(recogniser.uses_faces, not fast, loop, options_of)
+    )
     # A replay can wait for its model, and then gives the same answers every time.
     patient = fast or isinstance(opened, Replay)
     with Output(as_json) as output:
@@ -54,7 +72,9 @@ def live(
         _report_losses(output, opened)
 
 
+@with_reading_options
 def send(
+    context: typer.Context,
     path: Annotated[
         Path, typer.Argument(help="A recording, or a folder or zip of them.", readable=False)
     ],
@@ -66,10 +86,15 @@ def send(
         ),
     ] = None,
     loop: Loop = False,
+    *,
+    reading: ReadArguments,
 ) -> None:
     """Play recordings over the network as a sensor's bridge would, to test a set-up."""
     address = Address.parse(to)
-    with Output() as output, Replay.of_path(path, loop=loop) as replay:
+    with (
+        Output() as output,
+        Replay.of_path(path, options_for(context, reading), loop=loop) as replay,
+    ):
         with suppress(KeyboardInterrupt):
             send_frames(replay, address, dialect=dialect, progress=output.progress)
         _report_losses(output, replay)

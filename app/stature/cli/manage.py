@@ -11,7 +11,6 @@ from stature.cli.output import Output, person_fields
 from stature.errors import StatureError
 from stature.gallery import (
     advice,
-    back_up,
     check_gallery,
     erase_people,
     export_features,
@@ -19,7 +18,6 @@ from stature.gallery import (
     export_results,
     find_person,
     fold_name,
-    list_profiles,
     restore_backup,
 )
 from stature.words import count_of
@@ -33,26 +31,22 @@ class Exportable(StrEnum):
 
 def people(context: typer.Context, as_json: options.Json = False) -> None:
     """List who is enrolled."""
-    profiles = list_profiles(options.gallery_of(context)) if context.obj.exists() else []
+    profiles = list(options.api_gallery(context).people()) if context.obj.exists() else []
     with Output(as_json) as output:
         for each in profiles:
-            consent = each.consented_on and each.consented_on.isoformat()
-            facts = {"recordings": each.recordings, "seconds": round(each.seconds, 1)}
-            output.row({**person_fields(each.person), **facts, "consented_on": consent})
+            output.row(each.as_dict())
         if profiles:
-            output.table(
-                ["Id", "Name", "Recordings", "Seconds", "Consent"],
-                (
-                    [
-                        each.person.id,
-                        each.person.name,
-                        each.recordings,
-                        round(each.seconds),
-                        each.consented_on or "-",
-                    ]
-                    for each in profiles
-                ),
+            rows = (
+                [
+                    each.person_id,
+                    each.person,
+                    each.recordings,
+                    round(each.seconds),
+                    each.consented_on or "-",
+                ]
+                for each in profiles
             )
+            output.table(["Id", "Name", "Recordings", "Seconds", "Consent"], rows)
         absent = "" if context.obj.exists() else ", which does not exist yet"
         output.note(f"{count_of(len(profiles), 'person')} in {context.obj}{absent}")
 
@@ -138,7 +132,7 @@ def backup(
 ) -> None:
     """Copy the gallery to one file, even while it is in use."""
     with Output(as_json) as output:
-        back_up(options.gallery_of(context), file, output.progress, overwrite=overwrite)
+        options.api_gallery(context).backup(file, overwrite=overwrite, progress=output.progress)
         output.row({"file": str(file)}, f"Backed up to {file}")
 
 

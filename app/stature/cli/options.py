@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from stature.api.gallery import Gallery
 from stature.errors import StatureError
-from stature.formats import JointOrder, Units, UpAxis
 from stature.formats.archives import CODE_PAGES
 from stature.gallery import GalleryStore, open_gallery
 from stature.identifiers import METHODS, Strictness
-from stature.skeleton import LAYOUTS, Layout
+from stature.skeleton import LAYOUTS
 
 
 def positive_number(text: str) -> float:
@@ -24,10 +24,10 @@ def positive_number(text: str) -> float:
     raise typer.BadParameter(f"'{text}' is not a number above 0")
 
 
-def _layout(name: str) -> Layout:
+def _layout(name: str) -> str:
     if name.lower() not in LAYOUTS:
         raise typer.BadParameter(f"choose from {', '.join(LAYOUTS)}")
-    return LAYOUTS[name.lower()]
+    return name.lower()
 
 
 def _code_page(name: str) -> str:
@@ -42,7 +42,9 @@ Paths = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 Method = Annotated[
     str | None,
-    typer.Option(metavar="M", help=f"{', '.join(METHODS)}; by default, the gallery's active one."),
+    typer.Option(
+        metavar="M", help=f"{', '.join(METHODS.names)}; by default, the gallery's active one."
+    ),
 ]
 Seed = Annotated[
     int, typer.Option(metavar="N", min=0, max=2**31 - 1, help="Makes a run repeatable.")
@@ -83,28 +85,19 @@ ZipNames = Annotated[
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 LayoutOption = Annotated[
-    Layout | None,
+    str | None,
     typer.Option("--layout", parser=_layout, metavar="NAME", help=f"{', '.join(LAYOUTS)}."),
 ]
-UnitsOption = Annotated[
-    Units | None, typer.Option("--units", case_sensitive=False, help="The files' unit of length.")
-]
-UpOption = Annotated[
-    UpAxis | None, typer.Option("--up", case_sensitive=False, help="The axis that points up.")
-]
-FrameRate = Annotated[
-    float | None,
-    typer.Option(metavar="HZ", parser=positive_number, help="Frames per second in the files."),
-]
-JointOrderOption = Annotated[
-    JointOrder | None,
-    typer.Option("--joint-order", case_sensitive=False, help="For files that name no joints."),
-]
 
 
-def gallery_of(context: typer.Context, *, create: bool = False) -> GalleryStore:
+def gallery_of(context: typer.Context) -> GalleryStore:
     """The gallery that `--db` names, open until the command ends."""
-    return context.with_resource(open_gallery(context.obj, create=create))
+    return context.with_resource(open_gallery(context.obj, create=False))
+
+
+def api_gallery(context: typer.Context, *, create: bool = False) -> Gallery:
+    """The same, through the public API."""
+    return context.with_resource(Gallery(context.obj, create=create))
 
 
 def parse_assignments(assignments: Iterable[str] | None) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from stature.errors import FileError
+from stature.errors import FileError, respell_arguments
 from stature.gallery import Person
 from stature.progress import Step
 
@@ -17,7 +17,16 @@ if TYPE_CHECKING:
 
 
 def complain(message: object) -> None:
-    print(f"stature: {message}", file=sys.stderr)
+    print(f"stature: {with_flags(str(message))}", file=sys.stderr)
+
+
+def with_flags(message: str) -> str:
+    """The message with options such as --frame-rate in place of Python's arguments."""
+
+    def flag(argument: str, colon: str) -> str:
+        return "--id" if argument == "person_id" else f"--{argument.replace('_', '-')}"
+
+    return respell_arguments(message, flag)
 
 
 def person_fields(person: Person | None) -> dict[str, Any]:
@@ -45,7 +54,7 @@ class Output(AbstractContextManager["Output"]):
     def bad_file(self, error: FileError, **fields: Any) -> None:
         self._failed = True
         if self.as_json:
-            self.row({"file": str(error.path), **fields, "error": error.cause})
+            self.row({"file": str(error.path), **fields, "error": with_flags(error.cause)})
         else:
             complain(error)
 

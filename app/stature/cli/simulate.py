@@ -8,7 +8,7 @@ import typer
 from stature.cli import options
 from stature.cli.output import Output
 from stature.gallery import write_simulated_walks
-from stature.skeleton import KINECT_V2
+from stature.skeleton import KINECT_V2, LAYOUTS
 from stature.words import count_of
 
 
@@ -30,7 +30,12 @@ def simulate(
     numbers, takes = range(first, first + people), range(1, walks + 1)
     with Output(as_json) as output:
         paths = write_simulated_walks(
-            folder, numbers, takes, seconds, layout or KINECT_V2, output.progress
+            folder,
+            numbers,
+            takes,
+            seconds,
+            LAYOUTS[layout] if layout else KINECT_V2,
+            output.progress,
         )
         for path in paths:
             output.row({"file": str(path), "simulated": True})

@@ -1,21 +1,11 @@
 """`stature train`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from stature.cli import options
 from stature.cli.output import Output
-from stature.errors import StatureError
-from stature.gallery import (
-    Recipe,
-    change_preferences,
-    describe_model,
-    load_preferences,
-    train_method,
-)
-from stature.identifiers import VERIFIER, make_trainable
 
 
 def train(
@@ -31,28 +21,9 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Fit a method, or with --method verifier the stranger check. Refits repeat the settings."""
-    gallery = options.gallery_of(context)
-    identifier = make_trainable(
-        method or load_preferences(gallery).method, options.parse_assignments(settings)
-    )
-    if activate and identifier.name == VERIFIER.name:
-        raise StatureError("the verifier always decides, so it cannot be made the active method")
+    gallery, values = options.api_gallery(context), options.parse_assignments(settings)
     with Output(as_json) as output:
-        for status in train_method(gallery, Recipe(identifier, seed), output.progress):
-            fields = {
-                "method": identifier.name,
-                "layout": status.skeleton.layout.name,
-                "joints": status.skeleton.joints,
-                "notes": status.notes,
-                "state": status.state,
-                "settings": asdict(identifier),
-                "seed": seed,
-            }
-            if training := status.training:
-                fields |= {"people": training.people, "recordings": training.recordings}
-                fields |= {"seconds": round(training.seconds, 3)}
-            output.row(
-                fields, f"{identifier.name}, {status.skeleton.title}: {describe_model(status)}"
-            )
-    if activate:
-        change_preferences(gallery, method=identifier.name)
+        for model in gallery.train(
+            method, values, seed=seed, activate=activate, progress=output.progress
+        ):
+            output.row(model.as_dict(), str(model))

@@ -11,8 +11,9 @@ from stature.errors import InsufficientDataError, StatureError
 from stature.evaluation.dataset import training_set
 from stature.evaluation.folds import Split
 from stature.evaluation.results import Failure, Result, Trial
-from stature.identifiers import Identifier, Model, TrainingSet, make_identifier
+from stature.identifiers import METHODS, Identifier, Model, TrainingSet, make_identifier
 from stature.identifiers.settings import Value, configure, list_settings
+from stature.plugins import PluginError
 from stature.progress import Progress, Step, counted, silent
 from stature.skeleton.quality import check_identifiable
 
@@ -70,9 +71,7 @@ def compare(
             except StatureError as error:
                 fits = [Failure(each, str(error)) for each in batch]
             for fit in fits:
-                outcomes[fit.identifier] = (
-                    fit if isinstance(fit, Failure) else _test(fit, split, seconds, progress)
-                )
+                outcomes[fit.identifier] = _outcome_of(fit, split, seconds, progress)
     return [outcomes[identifier] for identifier in identifiers]
 
 
@@ -100,7 +99,8 @@ def _fit_all(
                 label = f"Training {identifier.name}, fold {fold + 1} of {len(folds)}"
                 step = Step(label, turn * len(folds) + fold, len(identifiers) * len(folds))
                 progress(step)
-                models.append(identifier.fit(data, seed, partial(_report_as, step, progress)))
+                with METHODS.blame(identifier.name):
+                    models.append(identifier.fit(data, seed, partial(_report_as, step, progress)))
             fits.append(_Fitted(identifier, models, (perf_counter() - start) / len(folds)))
         except StatureError as error:
             fits.append(Failure(identifier, str(error)))
@@ -109,6 +109,18 @@ def _fit_all(
 
 def _report_as(outer: Step, progress: Progress, inner: Step) -> None:
     progress(replace(outer, metrics=inner.metrics))
+
+
+def _outcome_of(
+    fit: _Fitted | Failure, split: Split, seconds: float | None, progress: Progress
+) -> Result | Failure:
+    if isinstance(fit, Failure):
+        return fit
+    try:
+        with METHODS.blame(fit.identifier.name):
+            return _test(fit, split, seconds, progress)
+    except PluginError as error:
+        return Failure(fit.identifier, str(error))
 
 
 def _test(fit: _Fitted, split: Split, seconds: float | None, progress: Progress) -> Result:

@@ -10,7 +10,7 @@ from pathlib import Path
 from stature.errors import FileError, StatureError, cause_of
 from stature.evaluation.dataset import Dataset, Walk
 from stature.features import Sample
-from stature.formats import AUTOMATIC, ReadOptions, RecordingFile, find_files
+from stature.formats import AUTOMATIC, OptionsLookup, ReadOptions, RecordingFile, find_files
 from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Skeleton
@@ -28,6 +28,7 @@ class Folder:
         notes: What was done to use the others, in words for the user.
     """
 
+    path: Path
     dataset: Dataset
     errors: Sequence[FileError]
     notes: Sequence[str]
@@ -35,7 +36,7 @@ class Folder:
 
 def load_folder(
     path: Path,
-    options: ReadOptions = AUTOMATIC,
+    options: ReadOptions | OptionsLookup = AUTOMATIC,
     *,
     body: str | Sequence[str] | None = None,
     pattern: str | None = None,
@@ -53,7 +54,8 @@ def load_folder(
     """
     read, errors, notes = [], [], []
     files, wanted = find_files([path], zip_names), [body] if isinstance(body, str) else body or ()
-    with closing(in_parallel(partial(_read, options, wanted), files)) as readings:
+    requests = [(file, options(file) if callable(options) else options) for file in files]
+    with closing(in_parallel(partial(_read, wanted), requests)) as readings:
         for file, reading in zip(
             counted(files, "Reading recordings", progress), readings, strict=True
         ):
@@ -66,7 +68,7 @@ def load_folder(
             if choice.note:
                 notes.append(f"{file.path}: {choice.note}")
     if not read:
-        return Folder(Dataset([], {}), errors, notes)
+        return Folder(path, Dataset([], {}), errors, notes)
 
     skeleton = _commonest([recording.skeleton for *_, recording in read])
     ids: dict[str, int] = {}
@@ -81,10 +83,13 @@ def load_folder(
             walks.append(Walk(key, person, Sample.of(recording.with_joints(skeleton.joints))))
     if narrowed:
         notes.append(f"extra joints in {narrowed} of the files were ignored, to match the rest")
-    return Folder(Dataset(walks, {person: name for name, person in ids.items()}), errors, notes)
+    return Folder(
+        path, Dataset(walks, {person: name for name, person in ids.items()}), errors, notes
+    )
 
 
-def _read(options: ReadOptions, wanted: Sequence[str], file: RecordingFile) -> Choice:
+def _read(wanted: Sequence[str], request: tuple[RecordingFile, ReadOptions]) -> Choice:
+    file, options = request
     choice = choose_walker(follow_bodies(file.read(options)), wanted)
     check_enrollable(choice.recording)
     return choice

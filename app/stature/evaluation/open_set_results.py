@@ -123,9 +123,10 @@ class OpenSetResult(OpenSetRates):
 
 OPEN_SET_METRICS: tuple[Metric[OpenSetResult], ...] = (
     Metric(
-        "Right name",
+        "Right name (DIR)",
         lambda result: f"{result.right_names:.1%}",
-        "The share of enrolled people's held-out walks that were given the right name.",
+        "The detection and identification rate: the share of enrolled people's held-out walks "
+        "that were given the right name.",
     ),
     Metric(
         "Wrong name",
@@ -133,9 +134,10 @@ OPEN_SET_METRICS: tuple[Metric[OpenSetResult], ...] = (
         "The share of enrolled people's walks that were given another person's name.",
     ),
     Metric(
-        "Strangers accepted",
+        "Strangers accepted (FPIR)",
         lambda result: f"{result.strangers_accepted:.1%}",
-        "The share of walks by people who were not enrolled that were given any name.",
+        "The false positive identification rate: the share of walks by people who were not "
+        "enrolled that were given any name.",
     ),
     Metric(
         "95% interval",

@@ -1,13 +1,16 @@
 """A whole evaluation, as the command line, the window and reports present it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from stature.errors import StatureError
 from stature.evaluation.comparison import compare
+from stature.evaluation.folder import Folder
 from stature.evaluation.folds import Split
 from stature.evaluation.open_set import evaluate_open_set
 from stature.evaluation.open_set_results import OpenSetResult
+from stature.evaluation.protocols import find_protocol
 from stature.evaluation.results import Failure, Result
 from stature.identifiers import VERIFIER, Identifier, Strictness, Verifier
 from stature.progress import Progress, silent
@@ -71,3 +74,17 @@ def run_study(
     adaptations = dict.fromkeys(each.adaptation(split.dataset.skeleton) for each in identifiers)
     notes = [split.summary, *split.notes, *filter(None, [*withheld, *adaptations])]
     return Study(subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested)
+
+
+def study_folder(
+    folder: Folder,
+    protocol: str,
+    identifiers: Sequence[Identifier],
+    strictness: Strictness | None,
+    **options: Any,
+) -> Study:
+    """`run_study`, with its `options`, on a folder that the named protocol splits."""
+    split = find_protocol(protocol)(folder.dataset)
+    subject = f"{folder.path.resolve().name} ({protocol.lower()})"
+    study = run_study(subject, split, identifiers, strictness, **options)
+    return replace(study, notes=[*study.notes, *folder.notes])

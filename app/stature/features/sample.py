@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from stature.arrays import Arrays
-from stature.features.stand_ins import with_stand_ins
+from stature.features.derived_joints import with_derived_joints
 from stature.skeleton import Joint, Recording, Skeleton
 from stature.skeleton.faults import Faults
 
@@ -19,7 +19,7 @@ class Extractor:
         version: Raise it whenever `compute` changes, so that galleries recompute what they store.
         compute: Returns empty arrays, not an error, for a recording that has too little to give.
         joints: The joints without which it cannot be computed.
-        expects: Further joints that it reads. `with_stand_ins` fills in any that are missing.
+        expects: Further joints that it reads. `with_derived_joints` fills in any that are missing.
         is_raw: It takes the recording as it came. Others get it without the tracker's faults.
     """
 
@@ -54,7 +54,7 @@ class Sample:
             self.recording.require(extractor.joints)
             recording = self.recording if extractor.is_raw else self.faults.mended
             if self.skeleton.missing(extractor.expects):
-                recording = with_stand_ins(recording)
+                recording = with_derived_joints(recording)
             self.features[extractor.name] = extractor.compute(recording)
         return self.features[extractor.name]
 

@@ -17,12 +17,16 @@ from stature.formats.options import ReadOptions
 from stature.skeleton import Recording, clean_recording
 from stature.skeleton.recording import USUAL_FRAME_RATE
 
+_FRAME_RATES = (0.1, 1000.0)
 _FEWEST_FRAMES_IF_CUT = 30
 """A truncated file is still worth reading if a second of it is left."""
 
 
 def make_recordings(capture: Capture, path: Path, options: ReadOptions) -> list[Recording]:
     """Every body that has a usable frame, in order of appearance."""
+    slowest, fastest = _FRAME_RATES
+    if options.frame_rate is not None and not slowest <= options.frame_rate <= fastest:
+        raise StatureError(f"the frame rate must lie between {slowest:g} and {fastest:g}")
     tracks = _tracks(capture)
     longest = max(tracks.values(), key=lambda rows: _length(capture, rows, len(tracks)))
     conventions = ConventionInference(path, options, capture).infer(longest)

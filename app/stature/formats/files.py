@@ -3,9 +3,9 @@
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath, PurePosixPath
 from zipfile import ZipInfo
@@ -20,7 +20,7 @@ from stature.formats.archives import (
     read_member,
 )
 from stature.formats.options import AUTOMATIC, ReadOptions
-from stature.formats.reading import parse_recordings
+from stature.formats.reading import READERS, parse_recordings
 from stature.skeleton import Recording
 
 _USUAL_CODE_PAGE = "cp850"
@@ -90,7 +90,7 @@ class RecordingFile:
             raise FileError(
                 self.path,
                 f"the zip does not say how its names are spelt, so this may be {readings} or "
-                "something else; settle it with --zip-names",
+                "something else; settle it with `zip_names`",
             )
         return name
 
@@ -128,6 +128,23 @@ class RecordingFile:
         return self.location.read_bytes()
 
 
+@dataclass(frozen=True)
+class HeldRecording(RecordingFile):
+    """A recording that is already in memory, so that it can go wherever a file does."""
+
+    recording: Recording = field(kw_only=True)
+
+    def read(self, options: ReadOptions = AUTOMATIC) -> list[Recording]:
+        return [self.recording]
+
+    def person(self, pattern: str | None = None) -> str:
+        raise FileError(self.path, "it has no folder to name its person; give `person`")
+
+
+OptionsLookup = Callable[[RecordingFile], ReadOptions]
+"""Each file's own reading options."""
+
+
 def find_files(
     paths: Iterable[str | os.PathLike[str]], code_page: str | None = None
 ) -> list[RecordingFile]:
@@ -138,6 +155,7 @@ def find_files(
     Args:
         code_page: For the names in zips that do not say how they are spelt.
     """
+    list(READERS)  # a broken one is reported now, as worker processes report nothing
     files = []
     for path in map(Path, paths):
         files += list(_search(path)) or [RecordingFile(path, fault="it holds no recordings")]

@@ -1,12 +1,13 @@
 """What a user can tell a reader that the file itself does not say."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePath
+from typing import TypedDict
 
-from stature.errors import FileError
-from stature.skeleton import Layout
+from stature.errors import FileError, choose
+from stature.skeleton import LAYOUTS, Layout
 
 
 class Units(StrEnum):
@@ -47,9 +48,19 @@ class JointOrder(StrEnum):
     MEDIAPIPE = "mediapipe"
 
 
+class ReadArguments(TypedDict, total=False):
+    """`ReadOptions` as keyword arguments."""
+
+    layout: str | None
+    units: str | None
+    up: str | None
+    frame_rate: float | None
+    joint_order: str | None
+
+
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each option that is left as None is settled from the file and from anatomy.
+    """Each option that is left as None is inferred from the file and from anatomy.
 
     Attributes:
         frame_rate: Frames per second. It replaces the file's own clock.
@@ -60,6 +71,30 @@ class ReadOptions:
     up: UpAxis | None = None
     frame_rate: float | None = None
     joint_order: JointOrder | None = None
+
+    @classmethod
+    def parse(
+        cls,
+        *,
+        layout: str | None = None,
+        units: str | None = None,
+        up: str | None = None,
+        frame_rate: float | None = None,
+        joint_order: str | None = None,
+    ) -> "ReadOptions":
+        """From the names that users write, in any letter case."""
+        return cls(
+            choose("layout", layout, LAYOUTS),
+            choose("units", units, {each: each for each in Units}),
+            choose("up", up, {each: each for each in UpAxis}),
+            frame_rate,
+            choose("joint_order", joint_order, {each: each for each in JointOrder}),
+        )
+
+    def over(self, others: "ReadOptions") -> "ReadOptions":
+        """These options, and the others' wherever these say nothing."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        return replace(others, **given)
 
 
 AUTOMATIC = ReadOptions()

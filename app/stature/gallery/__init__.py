@@ -21,7 +21,11 @@ from stature.gallery.reviewing.best_match import Explanation, explain_result
 from stature.gallery.reviewing.confirming import confirm_suggestion, enrol_probe, load_probe
 from stature.gallery.reviewing.measures import measures_in_context
 from stature.gallery.storage.faces import StoredFace, list_faces, remove_face
-from stature.gallery.storage.folder_options import remember_options, remembered_options
+from stature.gallery.storage.folder_options import (
+    options_remembered_in,
+    remember_options,
+    remembered_options,
+)
 from stature.gallery.storage.overview import Overview, load_overview
 from stature.gallery.storage.people import (
     edit_person,
@@ -185,6 +189,7 @@ __all__ = [
     "move_recording",
     "open_demo",
     "open_gallery",
+    "options_remembered_in",
     "overall_state",
     "percentages",
     "reason_sentence",

@@ -5,13 +5,15 @@ import threading
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from stature.errors import StatureError
-from stature.gallery import GalleryStore
+from stature.gallery import GalleryStore, remembered_options
 from stature.live.matchers import MatcherSupply
 from stature.live.session import LiveSession, Sighting
 from stature.live.take import Take
 from stature.log import explain_error
-from stature.sensors import Simulator, SourceState, open_source
+from stature.sensors import Simulator, SourceOptions, SourceSpec, SourceState
 from stature.words import count_of
+
+SIMULATOR = SourceSpec("simulator")
 
 _TICK_MILLISECONDS = 8
 _STATUS_MILLISECONDS = 250
@@ -33,7 +35,7 @@ class LiveLink(QObject):
 
     def __init__(self, gallery: GalleryStore, parent: QObject) -> None:
         super().__init__(parent)
-        self.spec = ""
+        self.spec: SourceSpec | None = None
         self.session: LiveSession | None = None
         self.sightings: tuple[Sighting, ...] = ()
         self.failure = ""
@@ -48,11 +50,12 @@ class LiveLink(QObject):
         self._status.timeout.connect(self.status_changed)
         self._ended.connect(self._on_end, Qt.ConnectionType.QueuedConnection)
 
-    def start(self, spec: str, *, faces: bool = False) -> None:
+    def start(self, spec: SourceSpec, *, faces: bool = False) -> None:
         self.stop()
         self.spec, self.has_faces = spec, faces
         try:
-            source = open_source(spec, faces=faces, loop=True)
+            reading = remembered_options(self._gallery)
+            source = spec.open(SourceOptions(faces, loop=True, reading=reading))
         except StatureError as error:
             self.failure = str(error)
         else:
@@ -93,12 +96,12 @@ class LiveLink(QObject):
             return False
         body = next((each.body for each in self.sightings if each.track == track), None)
         walker = simulator.walker_of(body.id) if body else simulator.strangers[0]
-        self.start(f"simulator:{walker.number}")
+        self.start(SourceSpec(SIMULATOR.kind, str(walker.number)))
         return True
 
     def release_simulated(self) -> None:
-        if self.session and self.spec.startswith("simulator:"):
-            self.start("simulator")
+        if self.session and self.spec and self.spec.kind == SIMULATOR.kind and self.spec.argument:
+            self.start(SIMULATOR)
 
     def use_method(self, method: str | None) -> None:
         """Identify with this method, or with None, with the gallery's own."""
@@ -144,8 +147,8 @@ class LiveLink(QObject):
             and f"{count_of(len(source.skipped), 'file')} skipped, such as {source.skipped[0]}"
         )
         unlogged = error and f"Visits are not being logged: {error}"
-        if source.status.state is SourceState.CONNECTING and self.spec.startswith("osc:"):
-            return f"Waiting for a bridge. To test, run: stature send FILE --to {self.spec}"
+        if source.status.state is SourceState.CONNECTING and source.source.waiting_advice:
+            return source.source.waiting_advice
         return str(source.status.reason or unlogged or self.session.matchers.note or skipped or "")
 
     def _run(self, session: LiveSession, before: list[threading.Thread]) -> None:

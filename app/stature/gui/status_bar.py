@@ -3,13 +3,17 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from stature.formats import READERS
 from stature.gallery import ModelStatus, describe_model, model_statuses, overall_state
 from stature.gui.jobs import Job
 from stature.gui.widgets.controls import Button
 from stature.gui.widgets.layouts import panel, row
 from stature.gui.widgets.text import ShrinkingLabel, label, tooltip
 from stature.gui.workspace import Workspace
-from stature.progress import Step
+from stature.identifiers import METHODS
+from stature.plugins import reported_problems
+from stature.progress import Progress, Step
+from stature.sensors import SOURCES
 from stature.words import count_of, sentence, shorten
 
 _NEWS_MILLISECONDS = 8000
@@ -31,8 +35,11 @@ class StatusBar(QStatusBar):
         self._work.hide()
         simulated = label("Simulated people", "chip", "Nobody here is real, and nothing is kept.")
         simulated.say(simulated.text() if workspace.samples else "", "caution")
+        self.plugins = label(role="chip")
+        self.plugins.hide()
         line = row(
             simulated,
+            self.plugins,
             self._work,
             (self.news, 1),
             self.source,
@@ -56,6 +63,12 @@ class StatusBar(QStatusBar):
         ):
             signal.connect(self._show_gallery)
         self._show_gallery()
+        workspace.jobs.start(Job(_plugin_problems, self._show_plugin_problems))
+
+    def _show_plugin_problems(self, problems: list[str]) -> None:
+        if problems:
+            self.plugins.say(count_of(len(problems), "plug-in problem"), "caution")
+            self.plugins.setToolTip(tooltip("\n".join(map(sentence, problems))))
 
     def _announce(self, text: str) -> None:
         self.news.setText(text)
@@ -105,3 +118,9 @@ class StatusBar(QStatusBar):
         if job := self._shown_job():
             job.cancel()
             self._show_work()
+
+
+def _plugin_problems(_: Progress) -> list[str]:
+    for registry in (METHODS, SOURCES, READERS):
+        list(registry)  # which loads each, and reports those that fail
+    return reported_problems()

@@ -12,6 +12,7 @@ from stature.gallery import GalleryStore, back_up, open_gallery, restore_backup
 from stature.gui.gallery_menu import GalleryMenu, remember_gallery
 from stature.gui.help_menu import HelpMenu
 from stature.gui.jobs import Job
+from stature.gui.live_link import SIMULATOR
 from stature.gui.pages import Pages
 from stature.gui.sidebar import Sidebar
 from stature.gui.status_bar import StatusBar
@@ -92,7 +93,7 @@ class MainWindow(QMainWindow):
         workspace.enrolment_requested.connect(self._enrol_track)
         workspace.jobs.failed.connect(self._complain)
         if workspace.samples:
-            workspace.live.start("simulator")
+            workspace.live.start(SIMULATOR)
             self.show_page("Identify")
         else:
             remember_gallery(workspace.gallery.path)

@@ -6,18 +6,18 @@ from stature.identifiers.protocol import Evidence, Identifier, Model, Scores, Tr
 from stature.identifiers.registry import (
     DEFAULT_METHOD,
     METHODS,
-    TRAINABLE,
     VERIFIER,
     make_identifier,
     make_trainable,
     make_verifier,
+    trainable,
 )
+from stature.identifiers.settings import setting
 from stature.identifiers.verifier import Verifier, VerifierModel
 
 __all__ = [
     "DEFAULT_METHOD",
     "METHODS",
-    "TRAINABLE",
     "VERIFIER",
     "Decision",
     "Evidence",
@@ -34,4 +34,6 @@ __all__ = [
     "make_trainable",
     "make_verifier",
     "rank_then_decide",
+    "setting",
+    "trainable",
 ]

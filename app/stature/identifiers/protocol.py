@@ -13,7 +13,7 @@ from stature.arrays import Floats, Integers, Pixels
 from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
-from stature.features.stand_ins import describe_stand_ins
+from stature.features.derived_joints import describe_derived_joints
 from stature.progress import Progress, silent
 from stature.skeleton import Recording, Skeleton
 from stature.skeleton.joints import list_joints
@@ -175,8 +175,8 @@ class Identifier(ABC):
     def adaptation(self, skeleton: Skeleton) -> str:
         """How the method makes do on a skeleton that lacks some of its joints, if this one does."""
         expected = dict.fromkeys(joint for each in self.extractors for joint in each.expects)
-        stand_ins = skeleton.missing(expected) and describe_stand_ins(skeleton, tuple(expected))
-        return f"{self.name} {stand_ins}, which the recordings lack" if stand_ins else ""
+        derived = skeleton.missing(expected) and describe_derived_joints(skeleton, tuple(expected))
+        return f"{self.name} {derived}, which the recordings lack" if derived else ""
 
     def check(self, skeleton: Skeleton, people: int) -> None:
         """Raise `InsufficientDataError`, with the reason, if this method cannot run."""

@@ -2,40 +2,47 @@
 
 from collections.abc import Mapping
 
-from stature.errors import StatureError
-from stature.identifiers.fusion import AllFeaturesFusion, Fusion, ReliableFeaturesFusion
-from stature.identifiers.knn import NearestNeighbours
-from stature.identifiers.networks import DeepNetwork, Perceptron
-from stature.identifiers.protocol import Identifier
-from stature.identifiers.settings import Value, configure
-from stature.identifiers.signature import Signature, SignatureVerifier
-from stature.identifiers.svm import CostSvm, GaitFusion, NuSvm
+from stature.identifiers.protocol import Identifier, Model
+from stature.identifiers.settings import Value, configure, list_settings
+from stature.identifiers.signature import SignatureVerifier
 from stature.identifiers.verifier import Verifier
+from stature.plugins import Registry
 
-_IN_ORDER_SHOWN: tuple[Identifier, ...] = (
-    Signature(),
-    NearestNeighbours(),
-    DeepNetwork(),
-    Perceptron(),
-    CostSvm(),
-    NuSvm(),
-    GaitFusion(),
-    Fusion(),
-    ReliableFeaturesFusion(),
-    AllFeaturesFusion(),
-)  # fmt: skip
-
-METHODS = {identifier.name: identifier for identifier in _IN_ORDER_SHOWN}
-DEFAULT_METHOD = _IN_ORDER_SHOWN[0].name
+DEFAULT_METHOD = "signature"
 VERIFIER: Verifier = SignatureVerifier()
-TRAINABLE = METHODS | {VERIFIER.name: VERIFIER}
-"""Whatever a gallery keeps settings and a model for."""
+
+_PAPERS = ("knn", "dnn", "mlp", "svm", "nu-svm", "svm-fcm", "cwa", "rcwa-rf", "rcwa-af")
+
+
+def _accept(name: str, kind: type[Identifier]) -> Identifier:
+    """The method with its default settings, once all that a card needs is known to be there."""
+    identifier = kind()
+    if not isinstance(identifier, Identifier) or not issubclass(identifier.model_type, Model):
+        raise TypeError("it must be an Identifier whose model_type is a Model")
+    if identifier.name != name or name == VERIFIER.name:
+        raise ValueError(f"its name must be its entry point's, and not '{VERIFIER.name}'")
+    if not (identifier.title and identifier.summary and identifier.extractors):
+        raise ValueError("it needs a title, a summary and extractors")
+    list_settings(identifier)
+    return identifier
+
+
+METHODS = Registry("stature.identifiers", "method", _accept, (DEFAULT_METHOD, *_PAPERS))
+
+
+def trainable() -> dict[str, Identifier]:
+    """Whatever a gallery keeps settings and a model for: the methods, and the verifier."""
+    return {**METHODS, VERIFIER.name: VERIFIER}
+
+
+def faceless_methods() -> list[str]:
+    """Those whose models surely hold no face. A plug-in's might, whatever it says now."""
+    built_in = [name for name in METHODS.names if not METHODS.is_foreign(name)]
+    return [VERIFIER.name, *(name for name in built_in if not METHODS[name].uses_faces)]
 
 
 def make_identifier(method: str, settings: Mapping[str, Value] | None = None) -> Identifier:
-    if method.lower() not in METHODS:
-        raise StatureError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
-    return configure(METHODS[method.lower()], settings or {})
+    return configure(METHODS.require(method), settings or {})
 
 
 def make_trainable(name: str, settings: Mapping[str, Value] | None = None) -> Identifier:

@@ -123,23 +123,23 @@ class MatcherSupply:
 
     def _serve(self, wanted: frozenset[Skeleton], overview: Overview) -> None:
         method = self._method or overview.preferences.method
-        stand_ins = self._fit(DEFAULT_METHOD, wanted)
+        fallbacks = self._fit(DEFAULT_METHOD, wanted)
         if method == DEFAULT_METHOD:
             self.note = ""
-            self._publish(stand_ins)
+            self._publish(fallbacks)
             return
         if not self._patient and not self._has(method, wanted, overview):
             self.note = f"Using {DEFAULT_METHOD} until {method} is ready."
-            self._publish(stand_ins)
+            self._publish(fallbacks)
         chosen = self._fit(method, wanted)
         usable = {key: each for key, each in chosen.items() if isinstance(each, Matcher)}
         obstacles = [
             each
             for key, each in chosen.items()
-            if key not in usable and isinstance(stand_ins[key], Matcher)
+            if key not in usable and isinstance(fallbacks[key], Matcher)
         ]
         self.note = f"Using {DEFAULT_METHOD}, because {obstacles[0]}." if obstacles else ""
-        self._publish(stand_ins | usable)
+        self._publish(fallbacks | usable)
 
     def _has(self, method: str, wanted: frozenset[Skeleton], overview: Overview) -> bool:
         """Whether the matchers in use can go on: the right method, and the right people."""

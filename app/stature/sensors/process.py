@@ -4,7 +4,6 @@ A native driver may hang, crash, print or exit, and a thread that takes thousand
 second starves while the window holds the interpreter. A process of its own solves both.
 """
 
-import multiprocessing
 import os
 import queue
 import signal
@@ -18,6 +17,7 @@ from multiprocessing.connection import Connection
 from stature.log import explain_error, log_hard_crashes
 from stature.sensors.frames import Frame
 from stature.sensors.source import Drop, Frames, SensorError, Source
+from stature.spawning import SPAWN
 
 Driver = Callable[[Counter[Drop]], Frames]
 """Connects and yields frames, counting what it drops. It must be picklable."""
@@ -51,9 +51,8 @@ class ProcessSource(Source):
         return self._dropped
 
     def frames(self) -> Frames:
-        context = multiprocessing.get_context("spawn")
-        inbox, outbox = context.Pipe(duplex=False)
-        child = context.Process(target=_serve, args=(self._driver, outbox), daemon=True)
+        inbox, outbox = SPAWN.Pipe(duplex=False)
+        child = SPAWN.Process(target=_serve, args=(self._driver, outbox), daemon=True)
         with outbox, self._starting:
             if self._closed.is_set():
                 return

@@ -1,10 +1,12 @@
 """Recordings played as if a sensor saw them now."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, groupby
 from pathlib import Path
 
 from stature.errors import FileError, StatureError
+from stature.formats import AUTOMATIC, OptionsLookup, find_files
 from stature.sensors.frames import Body, Frame, bodies_of
 from stature.sensors.source import Frames, PacedSource
 from stature.skeleton import Layout, Recording
@@ -41,14 +43,19 @@ class Replay(PacedSource):
         self._skipped: dict[int, FileError] = {}
 
     @classmethod
-    def of_path(cls, path: Path, *, paced: bool = True, loop: bool = False) -> "Replay":
+    def of_path(
+        cls,
+        path: Path,
+        options_of: OptionsLookup = lambda _: AUTOMATIC,
+        *,
+        paced: bool = True,
+        loop: bool = False,
+    ) -> "Replay":
         """Plays a recording file, or those in a folder or zip, reading each when it is due."""
-        from stature.formats import find_files
-
         if not path.exists():
             raise FileError(path, "there is no such file or folder")
         replay = cls((), title=f"Replay of {path.resolve().name}", paced=paced, loop=loop)
-        replay._readers = [file.read for file in find_files([path])]
+        replay._readers = [partial(file.read, options_of(file)) for file in find_files([path])]
         return replay
 
     @property

@@ -46,6 +46,9 @@ class Source(ABC):
     One thread iterates over `frames()`. Any thread may call `close()` and read the properties.
     """
 
+    waiting_advice = ""
+    """What to tell the operator while no frame has come yet."""
+
     def __init__(self, title: str, *, simulated: bool = False) -> None:
         self.title = title
         self.simulated = simulated

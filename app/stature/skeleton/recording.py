@@ -55,12 +55,16 @@ class Recording:
     cuts: tuple[float, ...] = ()
     origin: str | None = None
 
+    def __repr__(self) -> str:
+        extent = f"{len(self):,} frames, {self.seconds:.1f} s"
+        return f"<Recording of body {self.body_id}: {self.skeleton.title}, {extent}>"
+
     def __len__(self) -> int:
         return len(self.times)
 
-    def __getitem__(self, joint: Joint) -> Floats:
+    def __getitem__(self, joint: Joint | str) -> Floats:
         """One joint's path, shape (frames, 3)."""
-        return self.positions[:, self.skeleton.index[joint]]
+        return self.positions[:, self.skeleton.index[Joint(joint)]]
 
     @property
     def layout(self) -> Layout:

@@ -58,7 +58,7 @@ def choose_walker(bodies: Sequence[FollowedBody], wanted: Sequence[str] = ()) ->
     rivals = [body for body in fit if body is not walker]
     if not all(_is_incidental(rival, walker) for rival in rivals):
         raise SeveralBodiesError(
-            f"it holds {len(fit)} bodies; pick one with --body, or repeat that for the ids of "
+            f"it holds {len(fit)} bodies; pick one with `body`, or give it all the ids of "
             f"one person: {_listed([body for body in bodies if body in fit])}"
         )
     others = _listed([body for body in bodies if body is not walker])

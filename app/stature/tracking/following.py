@@ -59,7 +59,8 @@ def follow_bodies(tracks: Sequence[Recording]) -> list[FollowedBody]:
     Frames that carry straight on are one body's. Across a dropout or a leap they must also look
     alike, and the more so the less their id, place and time say for it.
     """
-    if any(track.skeleton.missing(ESSENTIAL_JOINTS) for track in tracks):
+    # A track with cuts has been followed before.
+    if any(track.cuts or track.skeleton.missing(ESSENTIAL_JOINTS) for track in tracks):
         return [FollowedBody(track, frozenset([track.body_id])) for track in tracks]
     interval = 1 / max(tracks, key=len).frame_rate
     bodies = chain_tracklets(tracks, interval)

@@ -139,7 +139,7 @@ class ConventionInference:
         titles = " or ".join(naming.layout.title for naming in candidates)
         return self._question(
             f"its joints could come from {titles}",
-            f"--layout {_either(naming.layout.name for naming in candidates)}",
+            f"`layout`: {_either(naming.layout.name for naming in candidates)}",
             [replace(self.options, layout=naming.layout) for naming in candidates],
         )
 
@@ -147,7 +147,7 @@ class ConventionInference:
         orders = list(dict.fromkeys(naming.order for naming in candidates if naming.order))
         return self._question(
             "it does not name its joints, and the body's proportions leave their order in doubt",
-            f"--joint-order {_either(orders)}",
+            f"`joint_order`: {_either(orders)}",
             [replace(self.options, joint_order=order) for order in orders],
         )
 
@@ -167,7 +167,7 @@ class ConventionInference:
                 f"{height / likeliest[0].per_metre:.2f} m tall"
             )
         answers = [replace(self.options, units=units) for units in likeliest]
-        raise self._question(cause, f"--units {_either(likeliest)}", answers)
+        raise self._question(cause, f"`units`: {_either(likeliest)}", answers)
 
     def _up(self, upward: Floats) -> UpAxis:
         if given := self.options.up or self.capture.stated.up:
@@ -179,7 +179,7 @@ class ConventionInference:
             return likeliest[0]
         raise self._question(
             "the body stands upright along none of its axes",
-            f"--up {_either(likeliest)}",
+            f"`up`: {_either(likeliest)}",
             [replace(self.options, up=up) for up in likeliest],
         )
 
@@ -216,7 +216,7 @@ class ConventionInference:
         if doubtful and not given:
             raise self._question(
                 "its time stamps give no sensor's frame rate in any usual unit",
-                "--frame-rate",
+                "`frame_rate`",
                 [replace(self.options, frame_rate=rate) for rate in (usual, 15.0, 60.0, 5.0)],
             )
         return None, rate

@@ -16,6 +16,7 @@ from stature.gallery.records.names import tidy_name
 from stature.gallery.records.person import Enrollee
 from stature.gallery.storage.faces import store_consent
 from stature.gallery.storage.features import store_features
+from stature.gallery.storage.folder_options import remembered_options
 from stature.gallery.storage.people import add_person, existing_person, person_row, person_with_id
 from stature.gallery.storage.recordings import enrolled_twin, insert_enrolled
 from stature.gallery.storage.store import GalleryError, GalleryStore
@@ -67,7 +68,11 @@ class Enroller:
         self, submissions: Sequence[Submission], progress: Progress = silent
     ) -> Iterator[EnrolmentOutcome]:
         """Enrol each file in turn. A bad one is refused, and the rest go on."""
-        requests = [(each.file, each.options, each.bodies) for each in submissions]
+        remembered = remembered_options(self.gallery)
+        requests = [
+            (each.file, each.options.over(remembered(each.file)), each.bodies)
+            for each in submissions
+        ]
         with closing(in_parallel(partial(measure_file, _EVERYDAY_FEATURES), requests)) as readings:
             for submission in counted(submissions, "Enrolling", progress):
                 yield self._store_or_refuse(submission, next(readings))

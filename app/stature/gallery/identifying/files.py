@@ -1,6 +1,6 @@
 """Identifying the bodies in files, and logging what was decided."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stature.errors import FileError, StatureError
@@ -10,6 +10,7 @@ from stature.formats.pictures import Picture, PictureIndex
 from stature.gallery.identifying.recogniser import Recogniser
 from stature.gallery.records.identification import ALREADY_ENROLLED, Identification
 from stature.gallery.records.person import Person
+from stature.gallery.storage.folder_options import remembered_options
 from stature.gallery.storage.recordings import enrolled_twin
 from stature.gallery.storage.results import log_result
 from stature.gallery.storage.store import GalleryError
@@ -27,13 +28,13 @@ class ProbeOptions:
         claimed: Check that it is this person, rather than ask who it is.
         seconds: Use only so much of the start.
         bodies: Only those with these ids; otherwise each person in the file.
-        options: How to read each file.
+        options: How to read the files, beyond what is remembered for their folders.
     """
 
     claimed: Person | None = None
     seconds: float | None = None
     bodies: Sequence[str] = ()
-    options: Callable[[RecordingFile], ReadOptions] = lambda _: AUTOMATIC
+    options: ReadOptions = AUTOMATIC
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,16 @@ class IdentifiedBody:
 def identify_files(
     recogniser: Recogniser,
     files: Sequence[RecordingFile],
-    question: ProbeOptions,
+    asked: ProbeOptions,
     progress: Progress = silent,
 ) -> Iterator[IdentifiedBody | FileError]:
     """One answer per body. A bad file gives its error instead, and the rest go on."""
-    index = PictureIndex()
+    index, options_of = PictureIndex(), remembered_options(recogniser.gallery, asked.options)
     for file in counted(files, "Identifying", progress):
         try:
             pictures = index.beside(file) if recogniser.uses_faces else []
-            yield from _identify_file(recogniser, file, pictures, question, progress)
+            own = replace(asked, options=options_of(file))
+            yield from _identify_file(recogniser, file, pictures, own, progress)
         except GalleryError:
             raise
         except FileError as error:
@@ -74,20 +76,19 @@ def _identify_file(
     recogniser: Recogniser,
     file: RecordingFile,
     pictures: Sequence[Picture],
-    question: ProbeOptions,
+    asked: ProbeOptions,
     progress: Progress,
 ) -> Iterator[IdentifiedBody]:
-    bodies = follow_bodies(file.read(question.options(file)))
+    bodies = follow_bodies(file.read(asked.options))
     people = people_among(bodies)
-    wanted = bodies_with_ids(bodies, question.bodies) or people
+    wanted = bodies_with_ids(bodies, asked.bodies) or people
     probes, skipped = dict[FollowedBody, Recording](), dict[FollowedBody, list[FileError]]()
     for body in dict.fromkeys([*people, *wanted]):
         ids = [each.id for each in people]
         whole, skipped[body] = with_pictured_faces(body.recording, ids, pictures)
-        probes[body] = whole if question.seconds is None else whole.clip(0, question.seconds)
+        probes[body] = whole if asked.seconds is None else whole.clip(0, asked.seconds)
     alone = {
-        body: recogniser.identify(probe, question.claimed, progress)
-        for body, probe in probes.items()
+        body: recogniser.identify(probe, asked.claimed, progress) for body, probe in probes.items()
     }
     found = _one_name_each(alone)
     with recogniser.gallery.reading() as session:

@@ -10,6 +10,7 @@ from stature.features import Sample
 from stature.gallery.records.identification import Candidate, Identification
 from stature.gallery.records.person import Person, id_of
 from stature.identifiers import (
+    METHODS,
     Decision,
     Identifier,
     Model,
@@ -91,14 +92,15 @@ class Matcher:
     ) -> Identification:
         # A cohort that holds few of the people gets little of the false-accept budget.
         everyone = max(len(each.model.people) for each in self.cohorts)
-        ruling = rank_then_decide(
-            Sample.of(recording, cohort.skeleton),
-            cohort.model,
-            cohort.verifier,
-            self.strictness,
-            claimed=id_of(claimed),
-            budget=budget * min(2 * len(cohort.model.people) / everyone, 1),
-        )
+        with METHODS.blame(self.identifier.name):
+            ruling = rank_then_decide(
+                Sample.of(recording, cohort.skeleton),
+                cohort.model,
+                cohort.verifier,
+                self.strictness,
+                claimed=id_of(claimed),
+                budget=budget * min(2 * len(cohort.model.people) / everyone, 1),
+            )
         figures = ruling.scores.evidence.items()
         found = Identification(
             self.identifier.name,

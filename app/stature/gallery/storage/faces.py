@@ -14,7 +14,7 @@ from stature.features.face_descriptors import spread_evenly
 from stature.gallery.records.person import Enrollee, Person
 from stature.gallery.storage.people import person_row
 from stature.gallery.storage.store import GalleryStore
-from stature.identifiers import METHODS
+from stature.identifiers.registry import faceless_methods
 from stature.skeleton import Recording
 from stature_db.tables import FaceRow, ModelRow, PersonRow
 
@@ -67,8 +67,7 @@ def store_crops(
 def delete_crops(session: Session, condition: ColumnElement[bool]) -> None:
     """Delete faces, and with them the models of every method and layout that may hold them."""
     if session.scalars(delete(FaceRow).where(condition).returning(FaceRow.id)).all():
-        methods = [name for name, identifier in METHODS.items() if identifier.uses_faces]
-        session.execute(delete(ModelRow).where(ModelRow.method.in_(methods)))
+        session.execute(delete(ModelRow).where(ModelRow.method.not_in(faceless_methods())))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from stature.formats import JointOrder, ReadOptions, RecordingFile, Units, UpAxis
+from stature.formats import (
+    AUTOMATIC,
+    OptionsLookup,
+    ReadOptions,
+)
 from stature.gallery.storage.preferences import read_preference, write_preference
-from stature.gallery.storage.store import GalleryStore
-from stature.skeleton import LAYOUTS
+from stature.gallery.storage.store import GalleryError, GalleryStore
 
 _FOLDERS = "folders"
 
@@ -24,26 +28,26 @@ def remember_options(gallery: GalleryStore, folder: Path, options: ReadOptions) 
         )
 
 
-def remembered_options(gallery: GalleryStore) -> Callable[[RecordingFile], ReadOptions]:
-    """A look-up of each file's options, as they stand now."""
+def remembered_options(gallery: GalleryStore, given: ReadOptions = AUTOMATIC) -> OptionsLookup:
+    """Each file's options: those `given`, and otherwise those remembered for its folder."""
     with gallery.reading() as session:
         by_folder = read_preference(session, _FOLDERS)
 
     @cache
     def for_folder(folder: Path) -> ReadOptions:
         keys = map(_key, [folder, *folder.parents])
-        stored = next((by_folder[key] for key in keys if key in by_folder), None)
-        if stored is None:
-            return ReadOptions()
-        return ReadOptions(
-            stored["layout"] and LAYOUTS[stored["layout"]],
-            stored["units"] and Units(stored["units"]),
-            stored["up"] and UpAxis(stored["up"]),
-            stored["frame_rate"],
-            stored["joint_order"] and JointOrder(stored["joint_order"]),
-        )
+        stored: dict[str, Any] = next((by_folder[key] for key in keys if key in by_folder), {})
+        return given.over(ReadOptions.parse(**stored))
 
     return lambda file: for_folder(file.path.absolute().parent)
+
+
+def options_remembered_in(path: Path, given: ReadOptions) -> OptionsLookup:
+    """The same for work that needs no gallery. One that is missing or damaged is left alone."""
+    if path.is_file():
+        with suppress(GalleryError), GalleryStore(path, read_only=True) as gallery:
+            return remembered_options(gallery, given)
+    return lambda _: given
 
 
 def _key(folder: Path) -> str:

@@ -54,7 +54,9 @@ def only_person_named(session: Session, name: str) -> Person | None:
     found = people_named(session, name)
     if len(found) > 1:
         ids = ", ".join(str(person.id) for person in found)
-        raise StatureError(f"{len(found)} people are named {name}; pick one with --id ({ids})")
+        raise StatureError(
+            f"{len(found)} people are named {name}; pick one with `person_id` ({ids})"
+        )
     return found[0] if found else None
 
 

@@ -5,9 +5,11 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from stature.errors import StatureError
 from stature.gallery.storage.store import GalleryStore
 from stature.identifiers import (
     DEFAULT_METHOD,
+    METHODS,
     VERIFIER,
     Identifier,
     Strictness,
@@ -16,6 +18,7 @@ from stature.identifiers import (
     make_verifier,
 )
 from stature.identifiers.settings import changed_settings
+from stature.plugins import report_problem
 from stature_db.tables import PreferenceRow
 
 _GENERAL = "general"
@@ -37,8 +40,15 @@ class Recipe:
 
 
 def load_preferences(gallery: GalleryStore) -> Preferences:
+    """If the active method's plug-in is gone, the default method serves until it is back."""
     with gallery.reading() as session:
         stored = Preferences(**read_preference(session, _GENERAL))
+    if stored.method not in METHODS.names:
+        report_problem(
+            f"the method '{stored.method}' is not installed, so {DEFAULT_METHOD} is used"
+        )
+    if stored.method not in METHODS:
+        stored = replace(stored, method=DEFAULT_METHOD)
     return replace(stored, strictness=Strictness(stored.strictness))
 
 
@@ -49,8 +59,13 @@ def change_preferences(gallery: GalleryStore, **changes: Any) -> None:
 
 
 def read_recipe(session: Session, method: str) -> Recipe:
-    stored = read_preference(session, f"recipe.{make_trainable(method).name}")
-    return Recipe(make_trainable(method, stored.get("settings")), stored.get("seed", 0))
+    identifier = make_trainable(method)
+    stored = read_preference(session, f"recipe.{identifier.name}")
+    try:
+        identifier = make_trainable(method, stored.get("settings"))
+    except StatureError as error:  # another version of its plug-in stored them
+        report_problem(f"{identifier.name} uses its default settings, because {error}")
+    return Recipe(identifier, stored.get("seed", 0))
 
 
 def load_recipe(gallery: GalleryStore, method: str) -> Recipe:

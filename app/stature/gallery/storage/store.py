@@ -26,10 +26,10 @@ class GalleryError(FileError):
 class GalleryStore(AbstractContextManager["GalleryStore"]):
     """One SQLite file with people, recordings, features, models and results. Thread-safe."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         with storage_errors():
-            self.database = Database(path)
+            self.database = Database(path, read_only=read_only)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from stature.errors import InsufficientDataError, StatureError
+from stature.errors import StatureError
 from stature.gallery.storage.faces import FaceKey, list_face_keys, read_crops
 from stature.gallery.storage.features import training_set
 from stature.gallery.storage.models import (
@@ -24,7 +24,7 @@ from stature.gallery.storage.preferences import Recipe, read_recipe, read_verifi
 from stature.gallery.storage.recordings import Member, list_members
 from stature.gallery.storage.store import GalleryStore, Transaction
 from stature.gallery.training.cohorts import describe_left_out, form_cohorts, members_with
-from stature.identifiers import TRAINABLE, VERIFIER, Model, VerifierModel
+from stature.identifiers import METHODS, VERIFIER, Model, VerifierModel, trainable
 from stature.named_arrays import from_arrays, to_arrays
 from stature.progress import Progress, silent
 from stature.skeleton import Skeleton
@@ -84,7 +84,8 @@ class _Plan:
 
     def check(self) -> None:
         people = len({member.person_id for member in self.members})
-        self.recipe.identifier.check(self.skeleton, people)
+        with METHODS.blame(self.recipe.identifier.name):
+            self.recipe.identifier.check(self.skeleton, people)
 
     @property
     def key(self) -> ModelKey:
@@ -105,7 +106,7 @@ class _Plan:
     def status(self, session: Transaction) -> ModelStatus:
         try:
             self.check()
-        except InsufficientDataError as error:
+        except StatureError as error:
             return ModelStatus(self.recipe, self.skeleton, ModelState.UNAVAILABLE, str(error))
         training = read_training(session, self.key)
         if training is None:
@@ -124,9 +125,9 @@ def overall_state(statuses: Iterable[ModelStatus]) -> ModelState:
 
 
 def model_statuses(
-    gallery: GalleryStore, methods: Iterable[str] = TRAINABLE
+    gallery: GalleryStore, methods: Iterable[str] = ()
 ) -> dict[str, list[ModelStatus]]:
-    """For each method, its standing for each cohort of enrolled recordings."""
+    """For each of these methods, or of all, its standing for each cohort of enrolled recordings."""
     with gallery.reading() as session:
         members = list_members(session)
         return {
@@ -134,7 +135,7 @@ def model_statuses(
                 plan.status(session)
                 for plan in _plans(gallery, session, read_recipe(session, method), members)
             ]
-            for method in methods
+            for method in methods or trainable()
         }
 
 
@@ -169,7 +170,8 @@ def current_model(
         plan.check()
         arrays = read_model_arrays(session, plan.key, plan.fingerprint)
     if arrays is not None:
-        return from_arrays(plan.fitted.identifier.model_type, arrays)
+        with METHODS.blame(method):
+            return from_arrays(plan.fitted.identifier.model_type, arrays)
     model, fitted = _fit(gallery, plan, progress)
     if gallery.database.is_writable:
         with gallery.writing() as session:
@@ -205,10 +207,13 @@ def _digest(path: Path) -> str:
 def _fit(gallery: GalleryStore, plan: _Plan, progress: Progress) -> tuple[Model, FittedModel]:
     started = time.perf_counter()
     identifier = plan.fitted.identifier
-    data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
+    with METHODS.blame(identifier.name):
+        data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
     with gallery.reading() as session:
         data = replace(data, faces=read_crops(session, plan.faces))
-    model = identifier.train(data, plan.fitted.seed, progress)
+    with METHODS.blame(identifier.name):
+        model = identifier.train(data, plan.fitted.seed, progress)
+        arrays = to_arrays(model)
     seconds = time.perf_counter() - started
     return model, FittedModel(
         plan.fitted,
@@ -217,5 +222,5 @@ def _fit(gallery: GalleryStore, plan: _Plan, progress: Progress) -> tuple[Model,
         plan.members,
         plan.faces,
         seconds,
-        to_arrays(model),
+        arrays,
     )

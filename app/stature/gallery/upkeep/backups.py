@@ -17,7 +17,7 @@ def back_up(
         if target.samefile(gallery.path) or Path(f"{target}-wal").exists():
             raise FileError(target, "this gallery is in use, so a backup cannot take its place")
         if not overwrite:
-            raise FileError(target, "it already exists; choose another name, or pass --overwrite")
+            raise FileError(target, "it already exists; choose another name, or pass `overwrite`")
     copy_gallery(gallery.path, target, progress)
 
 

@@ -83,7 +83,7 @@ class FreshPass(QWidget):
         if named:
             self.is_recognised = True
             self.heading.say(f"{shorten(self._person.label, 24)} is recognised", "good")
-            if self._live.spec.startswith("replay:"):
+            if self._live.spec and self._live.spec.kind == "replay":
                 self.text.say(
                     "This is a replay, which may be showing the very walk that was saved."
                 )

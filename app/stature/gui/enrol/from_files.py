@@ -212,10 +212,8 @@ class FileEnrolment(QWidget):
             self._enrol(entries, Enroller(self._workspace.gallery))
 
     def _enrol(self, entries: Sequence[Entry], enroller: Enroller) -> None:
-        gallery = self._workspace.gallery
-        options = remembered_options(gallery)
         submissions = [
-            Submission(each.file, each.enrollee, options=options(each.file), bodies=each.bodies)
+            Submission(each.file, each.enrollee, bodies=each.bodies)
             for each in entries
             if each.enrollee
         ]

@@ -108,7 +108,12 @@ class GuidedEnrolment(QWidget):
         self._enrollee = enrollee
         if self._live.hold_simulated(self.stage.selected):
             self.stage.selected = None
-        elif enrollee.keeps_faces and self._live.session and not self._live.has_faces:
+        elif (
+            self._live.spec
+            and enrollee.keeps_faces
+            and self._live.session
+            and not self._live.has_faces
+        ):
             self._live.start(self._live.spec, faces=True)
             self.stage.selected = None
         self._show_step(self.recorder)

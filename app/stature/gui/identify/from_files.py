@@ -21,7 +21,6 @@ from stature.gallery import (
     headline,
     headline_with_question,
     identify_files,
-    remembered_options,
     short_source,
 )
 from stature.gui.jobs import Job
@@ -119,7 +118,7 @@ class FileIdentification(QWidget):
         gallery, claimed, method = self._workspace.gallery, self.claim.value, self.method
 
         def work(progress: Progress) -> list[Reply]:
-            question = ProbeOptions(claimed, options=remembered_options(gallery))
+            question = ProbeOptions(claimed)
             replies = list(earlier)
             with suppress(Cancelled):  # what was answered so far is still worth showing
                 for reply in identify_files(

@@ -22,7 +22,7 @@ from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
 from stature.gui.widgets.plot_view import PlotView
 from stature.gui.widgets.text import label, paragraph
 from stature.gui.workspace import Workspace
-from stature.identifiers import METHODS, TRAINABLE, Model
+from stature.identifiers import METHODS, Model, make_trainable
 from stature.progress import Step
 from stature.reports.plots.body import draw_link_correlation
 from stature.reports.plots.evaluation import draw_training_curve
@@ -46,7 +46,7 @@ class MethodPanel(QWidget):
             tip="Make this the gallery's active method, in the window and on the command line",
         )
         defaults = Button(
-            "Defaults", lambda: self.form.show_recipe(Recipe(TRAINABLE[self._method]))
+            "Defaults", lambda: self.form.show_recipe(Recipe(make_trainable(self._method)))
         )
         self.curves = {
             "loss": PlotView("How wrong the network still is on its training examples."),

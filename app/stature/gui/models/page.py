@@ -12,7 +12,7 @@ from stature.gui.widgets.controls import Picker, Switch
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, scrolling, stack
 from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
-from stature.identifiers import METHODS, TRAINABLE, Strictness
+from stature.identifiers import METHODS, Strictness, trainable
 
 
 class ModelsPage(Page):
@@ -21,7 +21,7 @@ class ModelsPage(Page):
         self._statuses: dict[str, list[ModelStatus]] = {}
         self._chosen = workspace.overview.preferences.method
         self.panels: dict[str, MethodPanel] = {}
-        self.cards = {name: MethodCard(identifier) for name, identifier in TRAINABLE.items()}
+        self.cards = {name: MethodCard(identifier) for name, identifier in trainable().items()}
         for name, card in self.cards.items():
             card.clicked.connect(partial(self._choose, name))
         self.cards[self._chosen].setChecked(True)

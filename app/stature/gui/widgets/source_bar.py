@@ -1,7 +1,9 @@
 """Choosing, starting and stopping the live source."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -11,18 +13,25 @@ from stature.gui.widgets.dialogs import RECORDING_FILES, choose_file, choose_fol
 from stature.gui.widgets.layouts import STRETCH, row
 from stature.gui.widgets.text import label, tooltip
 from stature.gui.workspace import Workspace
+from stature.sensors import SOURCES, Argument, SourceKind, SourceSpec
 
-_OSC, _FILE, _FOLDER = "osc", "replay a file", "replay a folder"
-_SOURCES = {
-    "Kinect v2": "kinect2",
-    "Azure Kinect": "azure",
-    "OSC bridge": _OSC,
-    "Replay a file…": _FILE,
-    "Replay a folder…": _FOLDER,
-    "Simulator": "simulator",
-}
 _USUAL_SOURCE = "kinect2" if sys.platform == "win32" else "simulator"
-_USUAL_ADDRESS = "127.0.0.1:12345"
+
+
+class SourceEntry(NamedTuple):
+    """A line of the list. A kind that takes a path has two: for a file, and for a folder."""
+
+    kind: str
+    is_folder: bool = False
+
+
+def _entries() -> Iterator[tuple[str, SourceEntry]]:
+    for name, kind in SOURCES.items():
+        if kind.argument is Argument.PATH:
+            yield f"{kind.title} a file…", SourceEntry(name)
+            yield f"{kind.title} a folder…", SourceEntry(name, is_folder=True)
+        else:
+            yield kind.title, SourceEntry(name)
 
 
 class SourceBar(QWidget):
@@ -31,15 +40,13 @@ class SourceBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._live = workspace, workspace.live
-        self._shown_spec = ""
-        self.source = Picker(_SOURCES.items(), "Where the skeletons come from")
+        self._shown_spec: SourceSpec | None = None
+        self.source = Picker(_entries(), "Where the skeletons come from")
         self.source.ignore_stray_input()
-        self.source.choose(str(QSettings().value("source", _USUAL_SOURCE)))
-        self.address = QLineEdit(str(QSettings().value("osc_address", _USUAL_ADDRESS)))
+        self.source.choose(SourceEntry(str(QSettings().value("source", _USUAL_SOURCE))))
+        self.address = QLineEdit()
         self.address.setFixedWidth(140)
-        self.address.setToolTip(
-            tooltip("Where to listen. KinectV2-OSC sends to port 12345, OSCeleton to 7110.")
-        )
+        self._offer_address()
         self.start_button = Button(
             "Start", self._start_or_stop, icon="play", key="Ctrl+L", tip="Start or stop"
         )
@@ -54,28 +61,42 @@ class SourceBar(QWidget):
         self._show_state()
         if spec := self._spec():
             if not self._workspace.samples:
-                QSettings().setValue("source", self.source.value)
-                QSettings().setValue("osc_address", self.address.text())
+                QSettings().setValue("source", spec.kind)
+                if self._kind.argument is Argument.ADDRESS:
+                    QSettings().setValue(f"{spec.kind}_address", spec.argument)
             self._live.start(spec, faces=self._workspace.overview.uses_faces)
 
+    @property
+    def _kind(self) -> SourceKind:
+        return SOURCES[self.source.value.kind]
+
+    def _offer_address(self) -> None:
+        last = QSettings().value(f"{self.source.value.kind}_address", self._kind.example)
+        self.address.setText(str(last))
+        self.address.setToolTip(tooltip(self._kind.hint))
+
     def _switch(self) -> None:
-        if self.source.value == _OSC:  # nothing listens until the address is settled
+        if self._kind.argument is Argument.ADDRESS:  # nothing listens until it is confirmed
+            self._offer_address()
             self._live.stop()
             self.address.setFocus()
         else:
             self.start()
 
-    def _spec(self) -> str | None:
-        kind, start = self.source.value, self._workspace.samples
-        if kind == _OSC:
-            return f"osc://{self.address.text().strip().removeprefix('osc://')}"
-        if kind == _FILE:
-            path = choose_file(self, "A recording to replay", RECORDING_FILES, start)
-        elif kind == _FOLDER:
-            path = choose_folder(self, "A folder to replay", start)
+    def _spec(self) -> SourceSpec | None:
+        """None if the user cancels the choice of a path."""
+        entry, start = self.source.value, self._workspace.samples
+        if self._kind.argument is Argument.ADDRESS:
+            return SourceSpec(
+                entry.kind, self.address.text().strip().removeprefix(f"{entry.kind}://")
+            )
+        if self._kind.argument is not Argument.PATH:
+            return SourceSpec(entry.kind)
+        if entry.is_folder:
+            path = choose_folder(self, "A folder to play", start)
         else:
-            return kind
-        return f"replay:{path}" if path else None
+            path = choose_file(self, "A recording to play", RECORDING_FILES, start)
+        return SourceSpec(entry.kind, str(path)) if path else None
 
     def _start_or_stop(self) -> None:
         if self._live.session:
@@ -84,15 +105,14 @@ class SourceBar(QWidget):
             self.start()
 
     def _show_state(self) -> None:
-        if self._live.spec != self._shown_spec:  # another page may have started it
-            self._shown_spec = self._live.spec
-            kind, _, rest = self._live.spec.partition(":")
-            self.source.choose(
-                (_FOLDER if Path(rest).is_dir() else _FILE) if kind == "replay" else kind
-            )
-            if kind == _OSC:
-                self.address.setText(rest.removeprefix("//"))
-        self.address.setVisible(self.source.value == _OSC)
+        spec = self._live.spec
+        if spec and spec != self._shown_spec:  # another page may have started it
+            self._shown_spec, argument = spec, SOURCES[spec.kind].argument
+            is_folder = argument is Argument.PATH and Path(spec.argument).is_dir()
+            self.source.choose(SourceEntry(spec.kind, is_folder))
+            if argument is Argument.ADDRESS:
+                self.address.setText(spec.argument)
+        self.address.setVisible(self._kind.argument is Argument.ADDRESS)
         self.state.say(*self._live.status)
         title = "Stop" if self._live.session else "Start"
         if title != self.start_button.text():

@@ -45,7 +45,7 @@ class FaceCheck:
         low, middle = np.quantile(logs, [NormalDist().cdf(-1), 0.5]).tolist()
         return cls(min(middle, USUAL_STRANGERS.mean), max(middle - low, USUAL_STRANGERS.stdev))
 
-    def likeness(self, dictionary: FaceDictionary, faces: Floats) -> Floats:
+    def similarity(self, dictionary: FaceDictionary, faces: Floats) -> Floats:
         """The z-normed similarity of one body's faces to each person; higher is closer.
 
         Args:

@@ -8,9 +8,9 @@ import numpy as np
 from stature.arrays import Floats
 from stature.errors import InsufficientDataError
 from stature.features import Sample
+from stature.features.derived_joints import with_derived_joints
 from stature.features.face_descriptors import PROBE_FACES, spread_evenly
 from stature.features.links import LINKS, link_lengths, reliable_joints
-from stature.features.stand_ins import with_stand_ins
 from stature.identifiers.decision import Strictness
 from stature.identifiers.fusion.face_check import (
     FaceCheck,
@@ -68,13 +68,16 @@ class FusionModel(Model):
     def frame_weights(self, recording: Recording) -> Floats:
         """Each link's weight, shape (frames, 14). A fully tracked frame's weights sum to 1."""
         return self.weights * reliability_factors(
-            reliable_joints(with_stand_ins(recording)), self.unreliable
+            reliable_joints(with_derived_joints(recording)), self.unreliable
         )
 
     def score(self, sample: Sample) -> Scores:
         """The paper's equation 1, averaged over the frames and scaled to sum to 1."""
         # Guessed joints are left in, because this method has its own rule for them.
-        body, faces = self._body(with_stand_ins(sample.faults.with_guesses)), self._faces(sample)
+        body, faces = (
+            self._body(with_derived_joints(sample.faults.with_guesses)),
+            self._faces(sample),
+        )
         face = np.zeros_like(body)
         faces_used = len(faces) if self._can_compare(faces, body) else 0
         if faces_used:
@@ -93,7 +96,7 @@ class FusionModel(Model):
             return evidence
         counts, people = self.dictionary.face_counts, len(self.people)
         body = evidence.log_ratios + np.where(counts, math.log(1 - FACE_SHARE_OF_BUDGET), 0)
-        similarity = self.check.likeness(self.dictionary, faces)
+        similarity = self.check.similarity(self.dictionary, faces)
         if not stands_out(similarity):
             return replace(evidence, log_ratios=body)
 
@@ -133,5 +136,5 @@ class FusionModel(Model):
         counts = self.dictionary.face_counts
         if not len(faces) or counts[body == body.max()].all():
             return bool(len(faces))
-        similarity = self.check.likeness(self.dictionary, faces)
+        similarity = self.check.similarity(self.dictionary, faces)
         return bool(similarity.max() >= threshold(_CHANCE_OF_OVERRULING, int(counts.sum())))

@@ -28,6 +28,9 @@ class OscSource(ProcessSource):
         self._socket = listen(address)
         self.address = Address(*self._socket.getsockname()[:2])
         super().__init__(f"OSC bridge at {self.address}", partial(read_packets, self._socket))
+        self.waiting_advice = (
+            f"Waiting for a bridge. To test, run: stature send FILE --to {self.address}"
+        )
 
     def close(self) -> None:
         super().close()

@@ -19,7 +19,7 @@ _DERIVED_FROM: dict[Joint, list[tuple[Joint, ...]]] = {
 """A missing joint is the mean of the first of these groups that the skeleton has."""
 
 
-def with_stand_ins(recording: Recording) -> Recording:
+def with_derived_joints(recording: Recording) -> Recording:
     """The recording on Kinect v1's joints.
 
     A missing joint is derived from others where it can be. Otherwise it is put on the joint that
@@ -37,8 +37,8 @@ def with_stand_ins(recording: Recording) -> Recording:
     return replace(recording, skeleton=_FULL, positions=positions, confidence=confidence)
 
 
-def describe_stand_ins(skeleton: Skeleton, needed: tuple[Joint, ...] = _FULL.joints) -> str:
-    """What `with_stand_ins` does about those of the `needed` joints that the skeleton lacks."""
+def describe_derived_joints(skeleton: Skeleton, needed: tuple[Joint, ...] = _FULL.joints) -> str:
+    """What `with_derived_joints` does about those of the `needed` joints that the skeleton lacks."""
     sources = _sources(skeleton)
     absent = [joint for joint in needed if sources[joint] != (joint,)]
     derived = [joint for joint in absent if sources[joint] in _DERIVED_FROM.get(joint, ())]

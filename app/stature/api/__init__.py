@@ -1,0 +1,1 @@
+"""The public Python API, which `stature` itself exports and the command line calls."""

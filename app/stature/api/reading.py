@@ -1,0 +1,78 @@
+"""`stature.read` and `stature.recording_from_arrays`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from stature.api.arguments import StrPath
+from stature.errors import FileError, StatureError
+from stature.formats import Capture, ReadArguments, ReadOptions, Stamps, find_files
+from stature.formats.capture import as_states
+from stature.formats.conversion import make_recordings
+from stature.formats.spellings import JointName, joint_name
+from stature.skeleton import Recording
+from stature.tracking import follow_bodies
+
+
+def read(path: StrPath, **reading: Unpack[ReadArguments]) -> list[Recording]:
+    """One recording for each body in a file, in order of appearance.
+
+    Raises:
+        FileError: If it cannot be read, or leaves open something that `reading` must settle.
+    """
+    file, *others = find_files([path])
+    if others:
+        raise FileError(
+            path=Path(path), cause=f"it holds {1 + len(others):,} files; read one at a time"
+        )
+    return [body.recording for body in follow_bodies(file.read(ReadOptions.parse(**reading)))]
+
+
+def recording_from_arrays(
+    positions: ArrayLike,
+    *,
+    joints: Sequence[str] | None = None,
+    times: ArrayLike | None = None,
+    confidence: ArrayLike | None = None,
+    **reading: Unpack[ReadArguments],
+) -> Recording:
+    """One body's recording. Units, up axis and layout are inferred as they are for a file.
+
+    Args:
+        positions: Shape (frames, joints, 3), with NaN where a joint is missing.
+        joints: Their names; by default, a known sensor's order.
+        times: Seconds, shape (frames,); by default `frame_rate`, or 30 frames a second.
+        confidence: Tracking states (0 to 2) or shares of 1, shape (frames, joints).
+    """
+    coordinates = np.array(positions, float)
+    if coordinates.ndim != 3 or coordinates.shape[2] != 3:
+        raise StatureError(
+            f"`positions` must have shape (frames, joints, 3), not {coordinates.shape}"
+        )
+    frames, count, _ = coordinates.shape
+    for argument, values, shape in (
+        ("joints", joints, (count,)),
+        ("times", times, (frames,)),
+        ("confidence", confidence, (frames, count)),
+    ):
+        if values is not None and np.shape(values) != shape:
+            raise StatureError(f"`{argument}` must have shape {shape}, not {np.shape(values)}")
+    names: Sequence[JointName] = range(count)
+    if joints is not None:
+        names = [joint_name(each) or each for each in joints]
+    capture = Capture(
+        tuple(names),
+        coordinates,
+        states=None if confidence is None else as_states(np.array(confidence, float)),
+        clocks=() if times is None else (Stamps(np.array(times, float), per_second=1.0),),
+    )
+    with np.errstate(all="ignore"):
+        recording, *others = make_recordings(
+            capture, Path("positions"), ReadOptions.parse(**reading)
+        )
+    if others:
+        raise StatureError("`positions` holds several bodies in turns; pass one at a time")
+    return recording
