@@ -114,6 +114,13 @@ class Round:
         return verifier.fit(data)
 
 
+class ShippedRound(Round):
+    """With the whole shipped prior, as users have it."""
+
+    def fit(self, verifier=VERIFIER):
+        return verifier.fit(training_set(self.enrolled))
+
+
 def same_visit(walks, size, galleries, *, one_walk=False):
     """Random galleries. The k-th holds out each person's k-th walk, or enrols only that."""
     rng, turn = np.random.default_rng(size), turns(walks)

@@ -26,6 +26,7 @@ from stature.skeleton import OPENNI
 from stature.skeleton.simulation import Walker
 from tests.benchmarks.protocols import (
     Round,
+    ShippedRound,
     across,
     altered,
     changed,
@@ -419,7 +420,7 @@ def speed():
 PARTS = {
     part.__name__: part
     for part in (
-        *(changes, rooms, kgbd, conditions, development),
+        *(changes, rooms, shipped, kgbd, conditions, development),
         *(ranking, encoder, chances, learning, doubts, speed),
     )
 }

@@ -38,7 +38,7 @@ def with_derived_joints(recording: Recording) -> Recording:
 
 
 def describe_derived_joints(skeleton: Skeleton, needed: tuple[Joint, ...] = _FULL.joints) -> str:
-    """What `with_derived_joints` does about those of the `needed` joints that the skeleton lacks."""
+    """What `with_derived_joints` does about the `needed` joints that the skeleton lacks."""
     sources = _sources(skeleton)
     absent = [joint for joint in needed if sources[joint] != (joint,)]
     derived = [joint for joint in absent if sources[joint] in _DERIVED_FROM.get(joint, ())]
