@@ -14,6 +14,8 @@ from stature.child import run_in_child
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
 from stature.features.derived_joints import describe_derived_joints
+from stature.identifiers.cluster_map import ClusterMap
+from stature.identifiers.search import Choice, SearchGrid
 from stature.progress import Progress, silent
 from stature.skeleton import Recording, Skeleton
 from stature.skeleton.joints import list_joints
@@ -127,6 +129,19 @@ class Model(ABC):
 
     def link_statistics(self) -> tuple[Floats, Floats] | None:
         """If it does, the links' correlation and usual weights; shapes (14, 14) and (14,)."""
+        return None
+
+    def chosen(self) -> Mapping[str, Choice]:
+        """The values that the method chose for the settings that were left at "auto"."""
+        grid = self.search_grid()
+        return grid.best if grid else {}
+
+    def search_grid(self) -> SearchGrid | None:
+        """If the method searched for settings, how each combination did."""
+        return None
+
+    def cluster_map(self) -> ClusterMap | None:
+        """If the method clusters its observations, where they and the clusters lie."""
         return None
 
     def index_of(self, person: int) -> int:

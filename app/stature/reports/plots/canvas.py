@@ -1,7 +1,8 @@
 """A pyqtgraph plot in Stature's colours, with the few marks that its plots are made of."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QTextOption
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from stature.reports.colours import Colours
+from stature.reports.plots.matrix_labels import MatrixLabels, MatrixText
 
 
 class _Pyqtgraph:
@@ -39,18 +41,23 @@ _DASHES = (
 
 
 _GLYPHS = ("━━", "╍╍", "┉┉", "━·")
+_SYMBOLS = {"s": "■", "+": "✚"}
+_HEAT_MAP_PIXELS = 600
 
 
 class Canvas(QWidget):
-    """A title, a plot and a legend. The two texts are labels, which wrap where room is short."""
+    """A title, a plot and a legend. The two texts are labels, which wrap where room is short.
+
+    Attributes:
+        hint: What to say of the plot's (x, y) under the pointer, if a drawing sets it.
+    """
 
     def __init__(self, colours: Colours, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.view = pg.PlotWidget(self, enableMenu=False)
         self.item = self.view.getPlotItem()
         self.item.hideButtons()
-        self.item.setMouseEnabled(x=False, y=False)
-        self.item.layout.setContentsMargins(0, 6, 10, 0)
+        self._matrix_labels: MatrixLabels | None = None
         self.title, self.legend = QLabel(), QLabel()
         self.legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for text in (self.title, self.legend):
@@ -67,6 +74,11 @@ class Canvas(QWidget):
     def reset(self, colours: Colours) -> None:
         """Back to blank axes."""
         self.colours = colours
+        self.hint: Callable[[float, float], str] | None = None
+        if self._matrix_labels:
+            self._matrix_labels.write(None, colours)
+        self.item.layout.setContentsMargins(0, 6, 10, 0)
+        self.item.setMouseEnabled(x=True, y=True)
         self.item.clear()
         self.item.enableAutoRange()
         self.item.invertY(False)
@@ -150,7 +162,7 @@ class Canvas(QWidget):
     ) -> None:
         points = np.atleast_1d(x), np.atleast_1d(y)
         scatter = pg.ScatterPlotItem(*points, pen=None, brush=colour, size=size, symbol=symbol)
-        self._add(scatter, name, "■" if symbol == "s" else "●", colour)
+        self._add(scatter, name, _SYMBOLS.get(symbol, "●"), colour)
 
     def bars(self, colour: Colour, name: str = "", **geometry: ArrayLike) -> None:
         """Rectangles placed as `pyqtgraph.BarGraphItem` takes them. NaN counts as 0."""
@@ -198,15 +210,28 @@ class Canvas(QWidget):
                 bytes.fromhex(name[1:])
             )
         pixels[..., 3] = 255 * strength
+        # Viewers of SVG and PDF blur an image that has one pixel to a cell.
+        times = max(_HEAT_MAP_PIXELS // max(strength.shape), 1)
+        pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
-        image.setPos(-0.5, -0.5)
+        image.setRect(-0.5, -0.5, *strength.shape[::-1])
         self.item.addItem(image)
         self.limit(x=(-0.5, strength.shape[1] - 0.5))
+
+    def label_matrix(self, text: MatrixText) -> None:
+        """Make a heat map's cells square, and write in and around them."""
+        for side in ("left", "bottom"):
+            self.item.hideAxis(side)
+        self.item.invertY(True)
+        self.limit(y=(-0.5, len(text.rows) - 0.5))
+        self._matrix_labels = self._matrix_labels or MatrixLabels(self.item, self.font())
+        self._matrix_labels.write(text, self.colours)
 
     def say(self, message: str) -> None:
         """Show a message in place of a plot."""
         for side in ("left", "bottom"):
             self.item.hideAxis(side)
+        self.item.setMouseEnabled(x=False, y=False)
         self.limit((-1, 1), (-1, 1))
         label = pg.TextItem(message, self.colours.muted, anchor=(0.5, 0.5))
         label.setTextWidth(260)
@@ -240,6 +265,12 @@ Drawing = Callable[[Canvas], None]
 
 
 def render_picture(drawing: Drawing, colours: Colours, size: QSize) -> QImage:
+    with unseen_canvas(drawing, colours, size) as canvas:
+        return canvas.picture()
+
+
+@contextmanager
+def unseen_canvas(drawing: Drawing, colours: Colours, size: QSize) -> Iterator[Canvas]:
     """Draw a plot without showing it."""
     canvas = Canvas(colours)
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -249,7 +280,7 @@ def render_picture(drawing: Drawing, colours: Colours, size: QSize) -> QImage:
     try:
         canvas.picture()  # axes find their size while they are first painted
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        return canvas.picture()
+        yield canvas
     finally:
         canvas.hide()
         canvas.deleteLater()

@@ -6,11 +6,13 @@ import numpy as np
 
 from stature.evaluation import Result
 from stature.progress import Step
+from stature.reports.colours import translucent
 from stature.reports.plots.canvas import Canvas
+from stature.reports.plots.matrix import draw_matrix
 from stature.words import shorten
 
 _HIGHEST_RANK = 20
-_MOST_NAMED_PEOPLE = 24
+_MOST_VISIBLE_CELLS = 60
 _MOST_CELLS_A_SIDE = 400
 
 
@@ -56,21 +58,42 @@ def draw_confusion(canvas: Canvas, result: Result, labels: Mapping[int, str]) ->
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     right = np.eye(*counts.shape, dtype=bool)
 
-    canvas.describe(f"Confusion matrix of {result.label}", "Ranked first", "True person", grid="")
-    named = len(people) <= _MOST_NAMED_PEOPLE
-    canvas.name_rows(
-        [
-            f"{shorten(labels[person])}  {row + 1}" if named else ""
-            for row, person in enumerate(people)
-        ]
+    canvas.describe(f"Confusion matrix of {result.label}", grid="")
+    names = [labels[person] for person in people]
+    draw_matrix(
+        canvas,
+        np.where(counts > 0, counts, np.nan),
+        np.where(counts > 0, 0.35 + 0.65 * shares, 0),
+        np.where(right, canvas.colours.accent, canvas.colours.bad),
+        rows=names,
+        columns=[*names, "(too little)"][: counts.shape[1]],
+        figure=lambda count: f"{count:.0f}",
+        x="Ranked first",
+        y="True person",
     )
-    columns = [*map(str, range(1, len(people) + 1)), "none"][: counts.shape[1]]
-    canvas.name_ticks("bottom", columns if named else [])
-    strength = np.where(counts > 0, 0.4 + 0.6 * shares, 0)
-    canvas.heat_map(strength, np.where(right, canvas.colours.accent, canvas.colours.bad))
-    if named:
-        for row, column in np.argwhere(counts).tolist():
-            canvas.write(column, row, f"{counts[row, column]:.0f}", "white")
-    else:  # a single cell is too small to see
+    if len(people) > _MOST_VISIBLE_CELLS:  # a single cell is too small to see
         y, x = np.nonzero(counts * ~right)
-        canvas.dots(x, y, canvas.colours.bad, "Mistake", size=5, symbol="s")
+        canvas.dots(x, y, translucent(canvas.colours.bad, 0.8), size=4, symbol="s")
+
+
+def draw_score_matrix(canvas: Canvas, result: Result, labels: Mapping[int, str]) -> None:
+    """Each enrolled person's mean score for each true person: Sinha et al.'s Tables 4 and 5."""
+    places = np.flatnonzero(np.isin(result.people, confusion_axis(result)))
+    scores = result.score_matrix[np.ix_(places, places)]
+    names = [labels[result.people[place]] for place in places]
+    canvas.describe(f"Mean scores of {result.label}, in %", grid="")
+    draw_matrix(
+        canvas,
+        100 * scores,
+        # The root brings out the small scores off the diagonal, which are the ones of interest.
+        np.sqrt(scores / np.nanmax(scores, initial=1e-12)),
+        canvas.colours.accent,
+        rows=names,
+        columns=names,
+        figure=lambda score: f"{score:.0f}" if score > 0.5 else "",
+        hint=lambda row, column: (
+            f"On walks of {names[row]}, {names[column]} scores {scores[row, column]:.1%}"
+        ),
+        x="Enrolled person",
+        y="True person",
+    )
