@@ -111,6 +111,9 @@ def test_arrays_are_understood_as_a_file_would_be():
         (lambda lab: lab.identify(walk(1), units="feet"), "`units` cannot be"),
         (lambda lab: lab.identify(walk(1), seconds=0), "`seconds` must"),
         (lambda lab: lab.erase(), "give `person`"),
+        (lambda lab: lab.identify([]), "`walks` is empty"),
+        (lambda lab: lab.train(seed=-1), "`seed` must"),
+        (lambda _: stature.recording_from_arrays(walk(1).positions, times=[0] * 150), "must rise"),
         (lambda _: stature.recording_from_arrays(np.ones((9, 75))), "`positions` must"),
         (lambda _: stature.recording_from_arrays(walk(1).positions, times=[0]), "`times` must"),
         (lambda _: stature.recording_from_arrays(39.37 * walk(1).positions), "with `units`: cm"),
@@ -128,3 +131,14 @@ def test_evaluate_sweeps_settings(tmp_path):
     one, three = stature.evaluate(str(tmp_path), "knn", {"k": [1, 3], "metric": "euclidean"})
     assert (one.label, one.tested, three.settings["k"]) == ("knn k=1 metric=euclidean", 8, 3)
     assert (one.rank1, one.fpir) == (1, 0)
+
+
+def test_numpy_numbers_and_days_as_text_are_taken(lab):
+    first = np.int64(lab.people()[0].person_id)
+    lab.enroll(walk(1, 9), person_id=first, body=np.int64(1), consent="2024-01-01")
+    assert lab.people()[0].consented_on == "2024-01-01"
+    assert lab.train("knn", {"k": np.int64(1)}, seed=np.int64(3))[0].seed == 3
+    lab.erase(person_id=first)
+    lab.close()
+    with pytest.raises(stature.StatureError, match="has been closed"):
+        lab.people()

@@ -13,6 +13,7 @@ from stature_db.columns import Arrays, Moment, NamedArrays
 _NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 Id = Annotated[int, mapped_column(primary_key=True)]
+Tags = Annotated[dict[str, str], mapped_column(JSON, server_default="{}")]
 Created = Annotated[datetime, mapped_column(default=lambda: datetime.now(UTC))]
 
 
@@ -79,6 +80,7 @@ class RecordingRow(Base):
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
     claim: Mapped[str | None]
     """For a take, the token of the program that is recording or reviewing it."""
+    tags: Mapped[Tags]
 
 
 class MotionRow(Base):
@@ -165,6 +167,7 @@ class ResultRow(Base):
     threshold: Mapped[float | None]
     details: Mapped[dict[str, Any]]
     """The settings in force and the method's evidence, apart from what concerns one person."""
+    tags: Mapped[Tags]
 
 
 class CandidateRow(Base):

@@ -224,5 +224,5 @@ def test_evaluate_tests_with_strangers_and_writes_a_report(stature, qapp, tmp_pa
     [row] = stature("evaluate", tmp_path / "walks", "--report", tmp_path / "r.html", "--json").rows
     assert (row["open_set"]["enrolled"], row["open_set"]["strangers_accepted"]) == (3, 0)
     report = (tmp_path / "r.html").read_text()
-    assert report.count("src=") == report.count('src="data:image/png') == 5
+    assert report.count("src=") == report.count('src="data:image/png') == 8
     assert "numpy" in report

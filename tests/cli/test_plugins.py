@@ -114,3 +114,49 @@ def test_settings_that_a_method_no_longer_has_are_passed_over(
     ran = stature("live", "--source", "parade", "--fast", "--method", "centroid")
     assert (ran.status, len(caplog.messages)) == (0, 1)
     assert "centroid uses its default settings" in caplog.text
+
+
+BREAKING = """
+from dataclasses import replace
+from stature.features import Extractor
+from stature.identifiers.knn import NearestNeighbours, NeighbourModel
+from stature.sensors import Source, SourceKind
+
+class ShortModel(NeighbourModel):
+    def score(self, sample):
+        scores = super().score(sample)
+        return replace(scores, values=scores.values[:1])
+
+class Short(NearestNeighbours):
+    name, model_type = "short", ShortModel
+
+    def fit(self, *arguments):
+        return ShortModel(**vars(super().fit(*arguments)))
+
+class Clashes(NearestNeighbours):
+    name, extractors = "clashes", (Extractor("links", 2, lambda recording: {}),)
+
+class Unmeasurable(NearestNeighbours):
+    name, extractors = "unmeasurable", (Extractor("extra.none", 1, lambda recording: 1 / 0),)
+
+class Garbled(Source):
+    def frames(self):
+        yield "a frame"
+
+GARBLED = SourceKind("Garbled", lambda *_: Garbled("Garbled"))
+"""
+
+
+def test_plugins_that_break_the_protocol_are_named(stature, site, people, tmp_path):
+    methods = {name.lower(): f"breaking:{name}" for name in ("Short", "Clashes", "Unmeasurable")}
+    groups = {"stature.identifiers": methods, "stature.sources": {"garbled": "breaking:GARBLED"}}
+    site.install(groups, breaking=BREAKING)
+    files = [walk_file(tmp_path / "set", person, take) for person in (1, 2) for take in (8, 9)]
+    assert "name its extractor after its package" in stature("train", "--method", "clashes").err
+    assert "one score for each person" in stature("identify", files[0], "--method", "short").err
+    live = stature("live", "--source", f"replay:{files[0]}", "--fast", "--method", "short")
+    assert live.status == 0
+    assert "'garbled' from extra failed" in stature("live", "--source", "garbled").err
+    chosen = ("--method", "unmeasurable", "--method", "short", "--method", "knn")
+    rows = stature("evaluate", tmp_path / "set", *chosen, "--json").rows
+    assert ["from extra failed" in row.get("error", "") for row in rows] == [True, True, False]

@@ -144,5 +144,6 @@ def test_with_shuffled_labels_every_method_falls_to_chance():
         assert result.rank1 <= 6 / 32, result.label
         assert result.insufficient < 8, result.label
 
-    leaking = replace(split, folds=[Fold(split.dataset.walks, fold.test) for fold in split.folds])
+    folds = [Fold(split.dataset.walks, fold.test) for fold in split.folds]
+    leaking = replace(split, folds=folds, known_copies=split.dataset.hashes)
     assert compare(leaking, [KNN])[0].rank1 == 1

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from stature.gallery import GalleryStore
 from stature.gallery.identifying.recogniser import Recogniser
 from stature.gallery.storage.people import list_profiles, merge_people
-from stature.gallery.storage.results import find_results, load_result, log_result
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import load_result, log_result
 from stature.gallery.storage.reviews import set_truth
 from stature.gallery.text.identifications import headline, percentages, reason_sentence
 from stature.gallery.training.fitting import ModelState, model_statuses
@@ -99,6 +100,8 @@ def test_a_gallery_of_format_1_opens_whole_and_refits(gallery, people):
             ALTER TABLE candidates DROP COLUMN chance;
             ALTER TABLE candidates DROP COLUMN is_rival;
             ALTER TABLE recordings DROP COLUMN claim;
+            ALTER TABLE recordings DROP COLUMN tags;
+            ALTER TABLE results DROP COLUMN tags;
             UPDATE features SET version = 2 WHERE name = 'signature';
             UPDATE models SET method = 'signature', fingerprint = 'of the first release';
             UPDATE alembic_version SET version_num = '0001';

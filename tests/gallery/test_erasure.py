@@ -15,7 +15,8 @@ from stature.gallery.storage.people import edit_person, list_people, list_profil
 from stature.gallery.storage.preferences import Recipe
 from stature.gallery.storage.recordings import list_recordings, move_recording
 from stature.gallery.storage.redaction import Redactor
-from stature.gallery.storage.results import find_results, load_results
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import load_results
 from stature.gallery.storage.takes import keep_take, latest_take
 from stature.gallery.training.fitting import train_method
 from stature.gallery.upkeep.backups import back_up, restore_backup

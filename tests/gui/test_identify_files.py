@@ -1,7 +1,8 @@
 import numpy as np
 
 from stature.gallery.storage.preferences import load_preferences
-from stature.gallery.storage.results import find_results, load_results
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import load_results
 from tests.formats.test_misreads import zip_with
 from tests.simulated import walk, walk_file
 

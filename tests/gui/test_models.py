@@ -1,3 +1,4 @@
+from stature.gallery import erase_people
 from stature.gallery.storage.preferences import load_preferences
 from stature.gallery.training.fitting import ModelState, model_statuses
 from stature.identifiers import Strictness
@@ -9,6 +10,31 @@ def open_method(user, method):
     user.click(page.cards[method])
     user.wait()
     return page, page.panels[method]
+
+
+def show_tab(user, panel, plot):
+    tabs = panel.learned.tabs
+    user.wait(lambda: tabs.isTabVisible(tabs.indexOf(plot)))
+    tabs.setCurrentWidget(plot)
+    user.wait(lambda: plot.canvas.title.text())
+    return plot.canvas
+
+
+def test_a_panel_shows_what_was_learned_and_forgets_the_erased(user, gallery):
+    _, panel = open_method(user, "knn")
+    learned = panel.learned
+    assert "Train it" in learned.summary.text()
+    assert [each.closest for each in learned.people.items] == [None] * 5
+
+    user.click("Train")
+    assert "Closeness" in show_tab(user, panel, learned.closeness).title.text()
+    assert "15 held-out walks" in show_tab(user, panel, learned.search).title.text()
+    assert "Auto chose metric=" in learned.summary.text()
+    assert all(each.closest not in (None, each.person) for each in learned.people.items)
+
+    erase_people(gallery, [learned.people.items[0].person.id])
+    user.wait(lambda: len(learned.people.items) == 4)
+    assert not learned.tabs.isTabVisible(learned.tabs.indexOf(learned.closeness))
 
 
 def test_train_activate_and_go_out_of_date(user, gallery):
@@ -37,7 +63,7 @@ def test_a_network_shows_live_curves_and_can_be_stopped(user, gallery):
     panel.form.editors["epochs"].setText("10000")
     user.click("Train")
     user.qtbot.waitUntil(lambda: len(panel.steps) >= 2, timeout=120_000)
-    assert panel.curves["loss"].isVisible()
+    assert panel.learned.curves["loss"].isVisible()
     user.click(user.window.status.cancel_button)
     user.wait()
     assert (panel.train_button.text(), model_statuses(gallery)["mlp"][0].state) == (
@@ -49,8 +75,7 @@ def test_a_network_shows_live_curves_and_can_be_stopped(user, gallery):
 def test_a_fusion_method_shows_its_correlation_matrix(user):
     _, panel = open_method(user, "cwa")
     user.click("Train")
-    user.wait(lambda: "Correlation" in panel.learned.canvas.title.text())
-    assert panel.learned.canvas.item.items[0].image.shape[:2] == (14, 14)
+    assert "Correlation" in show_tab(user, panel, panel.learned.links).title.text()
 
 
 def test_comparing_gives_figures_cells_that_open_and_a_report(user, tmp_path):
@@ -70,7 +95,7 @@ def test_comparing_gives_figures_cells_that_open_and_a_report(user, tmp_path):
     assert view.confusion.recordings.count() == 3
 
     user.will_choose(tmp_path / "report.html")
-    user.click("Save report…")
+    user.choose_from_menu(view.save_button.menu(), "A report")
     user.wait((tmp_path / "report.html").exists)
     assert (tmp_path / "report.html").read_text().count("data:image/png") >= 3
 

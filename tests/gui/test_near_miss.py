@@ -3,7 +3,8 @@
 import pytest
 
 from stature.gallery.storage.recordings import list_recordings
-from stature.gallery.storage.results import Review, find_results, load_result
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import Review, load_result
 from stature.gallery.upkeep.erasure import erase_people
 from tests.gui.test_live import show  # noqa: F401
 from tests.simulated import enrol, walk, walk_file

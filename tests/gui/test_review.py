@@ -3,7 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from stature.gallery.storage.people import edit_person, list_profiles
-from stature.gallery.storage.results import Review, find_results, load_results
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import Review, load_results
 from stature.gallery.storage.reviews import set_truth
 from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers import Decision

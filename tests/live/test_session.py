@@ -4,7 +4,8 @@ import time
 import pytest
 
 from stature.gallery.storage.preferences import change_preferences
-from stature.gallery.storage.results import find_results, load_results
+from stature.gallery.storage.result_search import find_results
+from stature.gallery.storage.results import load_results
 from stature.gallery.upkeep.erasure import erase_people
 from stature.identifiers.knn import NearestNeighbours
 from stature.live.matchers import MatcherSupply

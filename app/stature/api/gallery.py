@@ -1,7 +1,7 @@
 """`stature.Gallery`."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Self, Unpack
@@ -9,20 +9,35 @@ from typing import Self, Unpack
 from stature.api.arguments import (
     BodyIds,
     StrPath,
+    TagChoice,
     Walks,
     as_body_ids,
+    as_consent,
     as_files,
+    as_filter,
+    as_id,
+    as_labeller,
+    as_name,
+    as_read_options,
+    as_seed,
     as_strictness,
     check_seconds,
 )
-from stature.api.results import EnrolledPerson, EnrollResult, IdentifyResult, TrainResult
+from stature.api.results import (
+    EnrolledPerson,
+    EnrolledRecording,
+    EnrollResult,
+    IdentifyResult,
+    TrainResult,
+)
 from stature.api.tables import Results, raise_or_warn
 from stature.errors import FileError, StatureError, StatureWarning
-from stature.formats import ReadArguments, ReadOptions
+from stature.formats import ReadArguments
 from stature.gallery import (
     Enrollee,
     Enroller,
     EnrolmentOutcome,
+    GalleryStore,
     Person,
     ProbeOptions,
     Recipe,
@@ -37,17 +52,24 @@ from stature.gallery import (
     enrol_probe,
     erase_people,
     find_person,
+    id_of,
     identify_files,
+    list_people,
     list_profiles,
+    list_recordings,
     load_preferences,
     load_result,
     open_gallery,
+    summarise_batch,
     summarise_enrolment,
+    tag_recordings,
+    take_truth,
     train_method,
 )
 from stature.identifiers import VERIFIER, make_trainable
 from stature.identifiers.settings import Value
 from stature.progress import Progress, silent
+from stature.tags import Tags, tidy_tags
 
 
 class Gallery:
@@ -61,19 +83,23 @@ class Gallery:
     """
 
     def __init__(self, path: StrPath | None = None, *, create: bool = True) -> None:
-        self.path = default_gallery_path() if path is None else Path(path)
-        self._store = open_gallery(self.path, create=create)
+        if path == ":memory:":
+            raise StatureError("a gallery is always a file; give `path` in a temporary folder")
+        self.path = default_gallery_path() if path is None else Path(path).expanduser()
+        self._opened: GalleryStore | None = open_gallery(self.path, create=create)
 
     def enroll(
         self,
-        walks: Walks,
+        walks: Walks | None = None,
         *,
         person: str | None = None,
         person_id: int | None = None,
         new: bool = False,
-        consent: date | None = None,
+        consent: date | str | None = None,
         faces: bool = False,
         pattern: str | None = None,
+        manifest: StrPath | None = None,
+        tags: Tags | None = None,
         body: BodyIds = None,
         zip_names: str | None = None,
         progress: Progress = silent,
@@ -87,23 +113,25 @@ class Gallery:
             person_id: Which of two people with one name.
             new: They are someone else than whoever has this name already.
             faces: Turn their faces on, and keep those pictured beside the files.
-            pattern: A file's name with ``{person}`` in it, such as ``{person}_*``.
+            pattern: Such as ``{person}_{view}*``. Any field but the person is a tag.
+            manifest: A table of file, person and tags. Without `walks`, its files are enrolled.
+            tags: For all the walks; ``captured`` takes a time.
             body: Which of a file's bodies; several ids are joined as one person's.
             on_result: Takes each result and error, even if the run is cut short. No file's
                 error is then raised or warned of.
         """
-        if consent and consent > date.today():
-            raise StatureError(f"`consent` cannot be {consent}: that day has not come yet")
-        if person_id is not None:
-            person = find_person(self._store, person, person_id).name
-        name = None if person is None else checked_name(person)
-        enrollee, options = (
-            Enrollee(name, person_id, new, consent, faces),
-            ReadOptions.parse(**reading),
-        )
+        if new and person_id is not None:
+            raise StatureError("a new person has no `person_id` yet")
+        if person_id is not None and (known := self._find(person, person_id)):
+            person, person_id = known.name, known.id
+        name = None if person is None else checked_name(as_name("person", person) or "")
+        enrollee = Enrollee(name, person_id, new, as_consent(consent), faces)
+        labeller, options = as_labeller(pattern, manifest, tags), as_read_options(reading)
+        if walks is None:
+            walks = labeller.manifest.files if labeller.manifest else []
         submissions = [
-            Submission(file, enrollee, pattern, options, as_body_ids(body))
-            for file in as_files(walks, zip_names)
+            Submission(file, enrollee, labeller, options, as_body_ids(body))
+            for file in labeller.without_manifest(as_files(walks, zip_names))
         ]
         outcomes: dict[int, EnrolmentOutcome] = {}
         results = Results[EnrollResult]()
@@ -133,6 +161,11 @@ class Gallery:
         person_id: int | None = None,
         seconds: float | None = None,
         strictness: str | None = None,
+        closed_set: bool = False,
+        truth: bool = False,
+        pattern: str | None = None,
+        manifest: StrPath | None = None,
+        tags: Tags | None = None,
         body: BodyIds = None,
         progress: Progress = silent,
         on_result: Callable[[IdentifyResult | FileError], object] | None = None,
@@ -144,17 +177,28 @@ class Gallery:
             method, strictness: In place of the gallery's own.
             claim, person_id: Only check that it is this person.
             seconds: Use only so much of each walk's start.
+            closed_set: Everyone is enrolled, so name the method's first candidate unchecked.
+            truth: Review each result by who its folder, `pattern` or `manifest` says it is.
             on_result: Takes each result and error as soon as it is known. No file's error is
                 then raised or warned of.
         """
         check_seconds(seconds)
-        recogniser = Recogniser(self._store, method, as_strictness(strictness))
-        asked = ProbeOptions(
-            self._find(claim, person_id), seconds, as_body_ids(body), ReadOptions.parse(**reading)
+        recogniser = Recogniser(
+            self._store, method, as_strictness(strictness), closed_set=closed_set
         )
-        results = Results[IdentifyResult]()
-        for each in identify_files(recogniser, as_files(walks), asked, progress):
-            results.add(each if isinstance(each, FileError) else IdentifyResult.of(each), on_result)
+        claimed, labeller = self._find(claim, person_id), as_labeller(pattern, manifest, tags)
+        asked = ProbeOptions(
+            claimed, seconds, as_body_ids(body), as_read_options(reading), labeller
+        )
+        files, results = labeller.without_manifest(as_files(walks)), Results[IdentifyResult]()
+        for each in identify_files(recogniser, files, asked, progress):
+            if isinstance(each, FileError):
+                results.add(each, on_result)
+            else:
+                label = take_truth(self._store, each, labeller) if truth else None
+                results.add(IdentifyResult.of(each, label), on_result)
+        if truth:
+            results.notes.append(summarise_batch(self._store, [each.result_id for each in results]))
         if not on_result:
             raise_or_warn(results.errors, any_usable=bool(results))
         return results
@@ -167,7 +211,7 @@ class Gallery:
         person_id: int | None = None,
     ) -> EnrollResult:
         """Add an identified walk to whom it most likely is, or to `person`."""
-        result_id = result if isinstance(result, int) else result.result_id or 0
+        result_id = as_id(result.result_id if isinstance(result, IdentifyResult) else result) or 0
         if chosen := self._find(person, person_id):
             logged = load_result(self._store, result_id)
             return EnrollResult.of(
@@ -178,6 +222,27 @@ class Gallery:
     def people(self) -> Results[EnrolledPerson]:
         """Everyone who is enrolled, in order of name."""
         return Results(map(EnrolledPerson.of, list_profiles(self._store)))
+
+    def recordings(
+        self,
+        person: str | None = None,
+        *,
+        person_id: int | None = None,
+        where: TagChoice | None = None,
+    ) -> Results[EnrolledRecording]:
+        """The enrolled recordings: all, or those of one person or with some tags."""
+        owner = id_of(self._find(person, person_id))
+        stored = list_recordings(self._store, owner, where=as_filter(where))
+        people = {each.id: each for each in list_people(self._store)}
+        return Results(EnrolledRecording.of(each, people[each.person_id]) for each in stored)
+
+    def tag(self, recordings: Iterable[EnrolledRecording | int], tags: Tags) -> None:
+        """Set tags on enrolled recordings. An empty value takes its tag away."""
+        ids = [
+            each.recording_id if isinstance(each, EnrolledRecording) else int(each)
+            for each in recordings
+        ]
+        tag_recordings(self._store, ids, tidy_tags(tags))
 
     def train(
         self,
@@ -198,7 +263,7 @@ class Gallery:
             raise StatureError(
                 "the verifier always decides, so it cannot be made the active method"
             )
-        statuses = train_method(self._store, Recipe(identifier, seed), progress)
+        statuses = train_method(self._store, Recipe(identifier, as_seed(seed)), progress)
         if activate:
             change_preferences(self._store, method=identifier.name)
         return Results(map(TrainResult.of, statuses))
@@ -217,7 +282,9 @@ class Gallery:
         back_up(self._store, Path(path), progress, overwrite=overwrite)
 
     def close(self) -> None:
-        self._store.close()
+        if self._opened:
+            self._opened.close()
+        self._opened = None
 
     def __enter__(self) -> Self:
         return self
@@ -228,7 +295,13 @@ class Gallery:
     def __repr__(self) -> str:
         return f"Gallery({str(self.path)!r})"
 
+    @property
+    def _store(self) -> GalleryStore:
+        if self._opened is None:
+            raise StatureError(f"the gallery {self.path} has been closed")
+        return self._opened
+
     def _find(self, name: str | None, person_id: int | None) -> Person | None:
         if name is None and person_id is None:
             return None
-        return find_person(self._store, name, person_id)
+        return find_person(self._store, as_name("person", name), as_id(person_id))

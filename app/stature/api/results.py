@@ -10,7 +10,10 @@ from stature.gallery import (
     EnrolmentStatus,
     IdentifiedBody,
     ModelStatus,
+    Person,
     Profile,
+    StoredRecording,
+    Truth,
     describe_enrolment,
     describe_handling,
     describe_model,
@@ -125,9 +128,13 @@ class IdentifyResult(Described):
     dropped: dict[str, int]
     note: str | None
     result_id: int | None
+    closed_set: bool
+    tags: dict[str, str]
+    true_person: str | None
+    """With `truth`, the name on the file, whether or not they are enrolled."""
 
     @classmethod
-    def of(cls, body: IdentifiedBody) -> Self:
+    def of(cls, body: IdentifiedBody, truth: Truth | None = None) -> Self:
         found = body.identification
         near_miss = found.near_miss.person if found.near_miss else None
         return cls(
@@ -155,6 +162,9 @@ class IdentifyResult(Described):
             dropped=dict(body.recording.dropped),
             note=describe_handling(body) or None,
             result_id=body.result_id,
+            closed_set=found.is_closed_set,
+            tags=dict(body.tags),
+            true_person=truth.name if truth else None,
         )
 
     def as_row(self) -> dict[str, Any]:
@@ -183,6 +193,26 @@ class EnrolledPerson(Row):
 
 
 @dataclass(frozen=True, repr=False)
+class EnrolledRecording(Row):
+    shown = ("recording_id", "person", "tags")
+
+    recording_id: int
+    person: str
+    person_id: int
+    file: str
+    layout: str
+    seconds: float
+    tags: dict[str, str]
+
+    @classmethod
+    def of(cls, stored: StoredRecording, person: Person) -> Self:
+        layout, seconds = stored.skeleton.layout.name, round(stored.seconds, 1)
+        return cls(
+            stored.id, person.name, person.id, stored.source, layout, seconds, dict(stored.tags)
+        )
+
+
+@dataclass(frozen=True, repr=False)
 class TrainResult(Described):
     """A method's model for one layout and set of joints."""
 
@@ -193,6 +223,7 @@ class TrainResult(Described):
     joints: list[str]
     state: str
     settings: dict[str, Any]
+    chosen: dict[str, Any]
     seed: int
     people: int | None
     recordings: int | None
@@ -209,6 +240,7 @@ class TrainResult(Described):
             joints=[joint.value for joint in status.skeleton.joints],
             state=status.state.value,
             settings=asdict(identifier),
+            chosen=dict(status.chosen),
             seed=status.recipe.seed,
             people=training.people if training else None,
             recordings=training.recordings if training else None,

@@ -29,9 +29,14 @@ class Row:
         return asdict(self)
 
     def as_row(self) -> dict[str, Any]:
-        """The fields that fit into one cell of a table."""
+        """The fields that fit into one cell of a table, and a column for each tag and setting."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {name: value for name, value in values.items() if not isinstance(value, list | dict)}
+        cells = {
+            name: value for name, value in values.items() if not isinstance(value, list | dict)
+        }
+        for name, prefix in (("tags", "tag"), ("settings", "setting")):
+            cells |= {f"{prefix}_{key}": value for key, value in values.get(name, {}).items()}
+        return cells
 
 
 AnyRow = TypeVar("AnyRow", bound=Row)

@@ -8,7 +8,18 @@ from typing import Annotated
 
 import typer
 
-from stature.cli import enroll, evaluate, identify, inspect, live, manage, simulate, train, window
+from stature.cli import (
+    enroll,
+    evaluate,
+    identify,
+    inspect,
+    live,
+    manage,
+    simulate,
+    tag,
+    train,
+    window,
+)
 from stature.cli.faces import faces
 from stature.cli.output import complain
 from stature.gallery import default_gallery_path
@@ -22,6 +33,7 @@ for command in (
     inspect.inspect,
     enroll.enroll,
     manage.people,
+    tag.tag,
     train.train,
     identify.identify,
     identify.confirm,

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,7 +18,12 @@ from stature.formats import ReadArguments
 @with_reading_options
 def enroll(
     context: typer.Context,
-    paths: options.Paths,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH", help="Files, folders or zips; or those of --manifest.", readable=False
+        ),
+    ] = None,
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="By default, each file's folder name.")
     ] = None,
@@ -34,6 +40,8 @@ def enroll(
         typer.Option("--faces", help="Turn their faces on, and keep those pictured beside files."),
     ] = False,
     pattern: options.Pattern = None,
+    manifest: options.ManifestOption = None,
+    tags: options.TagOption = None,
     zip_names: options.ZipNames = None,
     bodies: options.Bodies = None,
     *,
@@ -41,18 +49,22 @@ def enroll(
     as_json: options.Json = False,
 ) -> None:
     """Add recordings to the gallery."""
+    if not (paths or manifest):
+        raise typer.BadParameter("name what to enrol, or give --manifest", param_hint="PATH")
     if consent and consent > datetime.now():
         raise typer.BadParameter("that day has not come yet", param_hint="--consent")
     gallery = options.api_gallery(context, create=True)
     with Output(as_json) as output:
         results = gallery.enroll(
-            paths,
+            paths or None,
             person=person,
             person_id=person_id,
             new=new,
             consent=consent.date() if consent else None,
             faces=faces,
             pattern=pattern,
+            manifest=manifest,
+            tags=options.parse_assignments(tags),
             body=bodies,
             zip_names=zip_names,
             progress=output.progress,

@@ -24,6 +24,14 @@ def identify(
     ] = None,
     person_id: options.PersonId = None,
     strictness: options.StrictnessOption = None,
+    closed_set: options.ClosedSet = False,
+    truth: Annotated[
+        bool,
+        typer.Option("--truth", help="Review each result by who its folder or name says it is."),
+    ] = False,
+    pattern: options.Pattern = None,
+    manifest: options.ManifestOption = None,
+    tags: options.TagOption = None,
     bodies: options.Bodies = None,
     *,
     reading: ReadArguments,
@@ -32,18 +40,25 @@ def identify(
     """Say who is in each file, or that they are unknown."""
     gallery = options.api_gallery(context)
     with Output(as_json) as output:
-        gallery.identify(
+        results = gallery.identify(
             paths,
             method=method,
             claim=claim,
             person_id=person_id,
             seconds=seconds,
             strictness=strictness,
+            closed_set=closed_set,
+            truth=truth,
+            pattern=pattern,
+            manifest=manifest,
+            tags=options.parse_assignments(tags),
             body=bodies,
             progress=output.progress,
             on_result=partial(_show, output),
             **reading,
         )
+        for note in results.notes:
+            output.note(note)
 
 
 def confirm(

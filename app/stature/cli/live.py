@@ -47,6 +47,7 @@ def live(
         bool, typer.Option("--fast", help="Play a replay as fast as it is read.")
     ] = False,
     loop: Loop = False,
+    closed_set: options.ClosedSet = False,
     *,
     reading: ReadArguments,
     as_json: options.Json = False,
@@ -64,9 +65,14 @@ def live(
         if patient:
             recogniser.prepare(output.progress)
             output.stop_bars()
-        matchers = MatcherSupply(gallery, method, strictness, patient=patient)
+        matchers = MatcherSupply(
+            gallery, method, strictness, patient=patient, closed_set=closed_set
+        )
         session = LiveSession(
-            gallery, opened, matchers, lambda change: show_change(output, change, opened)
+            gallery,
+            opened,
+            matchers,
+            lambda change: show_change(output, change, opened, closed_set),
         )
         watch(session)
         _report_losses(output, opened)
@@ -100,7 +106,9 @@ def send(
         _report_losses(output, replay)
 
 
-def show_change(output: Output, change: LabelChange, source: Source) -> None:
+def show_change(
+    output: Output, change: LabelChange, source: Source, closed_set: bool = False
+) -> None:
     fields = {
         "time": round(change.time, 2),
         "track": change.track,
@@ -109,8 +117,11 @@ def show_change(output: Output, change: LabelChange, source: Source) -> None:
         "decision": change.decision,
         **person_fields(change.person),
         "simulated": source.simulated,
+        "closed_set": closed_set,
     }
     label = change.person.label if change.person else change.decision
+    if closed_set and change.person:
+        label += " (closed set)"
     output.row(
         fields,
         f"{change.time:7.1f} s  track {change.track}: {label} (after {change.seconds:.1f} s)",

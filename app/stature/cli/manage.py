@@ -10,6 +10,7 @@ from stature.cli import options
 from stature.cli.output import Output, person_fields
 from stature.errors import StatureError
 from stature.gallery import (
+    ResultFilter,
     advice,
     check_gallery,
     erase_people,
@@ -20,6 +21,7 @@ from stature.gallery import (
     fold_name,
     restore_backup,
 )
+from stature.tags import tidy_filter
 from stature.words import count_of
 
 
@@ -80,16 +82,23 @@ def export(
     context: typer.Context,
     what: Annotated[Exportable, typer.Argument(case_sensitive=False)],
     path: Annotated[Path, typer.Argument(help="A folder for recordings; otherwise a CSV file.")],
+    where: options.Where = None,
     as_json: options.Json = False,
 ) -> None:
     """Write recordings, body measures or results as CSV."""
     gallery = options.gallery_of(context)
+    wanted = tidy_filter(options.parse_choices(where))
     with Output(as_json) as output:
         if what is Exportable.RECORDINGS:
-            count, noun = export_recordings(gallery, path, output.progress), "recording"
+            count, noun = (
+                export_recordings(gallery, path, output.progress, where=wanted),
+                "recording",
+            )
+        elif what is Exportable.FEATURES:
+            count, noun = export_features(gallery, path, output.progress, wanted), "row"
         else:
-            write = export_features if what is Exportable.FEATURES else export_results
-            count, noun = write(gallery, path, output.progress), "row"
+            count = export_results(gallery, path, output.progress, ResultFilter(tags=wanted))
+            noun = "row"
         output.row({"file": str(path), "count": count}, f"Wrote {count_of(count, noun)} to {path}")
 
 

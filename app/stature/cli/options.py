@@ -72,7 +72,7 @@ Bodies = Annotated[
 ]
 Pattern = Annotated[
     str | None,
-    typer.Option(metavar="TEXT", help="Take the person from the file's name, as in '{person}_*'."),
+    typer.Option(metavar="TEXT", help="Person and tags from file names, as in {person}_{view}*"),
 ]
 ZipNames = Annotated[
     str | None,
@@ -81,6 +81,22 @@ ZipNames = Annotated[
         parser=_code_page,
         help=f"How a zip from Windows spells its names: {', '.join(CODE_PAGES)}.",
     ),
+]
+ClosedSet = Annotated[
+    bool, typer.Option("--closed-set", help="Everyone is enrolled: name the method's first choice.")
+]
+ManifestOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--manifest", metavar="FILE", help="A table of file, person and a column per tag."
+    ),
+]
+TagOption = Annotated[
+    list[str] | None,
+    typer.Option("--tag", metavar="KEY=VALUE", help="Tag every file; `captured` takes a time."),
+]
+Where = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=V1,V2", help="Only recordings with these tags.")
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
@@ -105,5 +121,14 @@ def parse_assignments(assignments: Iterable[str] | None) -> dict[str, str]:
     parts = [assignment.partition("=") for assignment in assignments or ()]
     for key, equals, _ in parts:
         if not equals:
-            raise StatureError(f"a setting is given as KEY=VALUE, not '{key}'")
+            raise StatureError(f"write KEY=VALUE, not '{key}'")
     return {key: value for key, _, value in parts}
+
+
+def parse_choices(assignments: Iterable[str] | None) -> dict[str, list[str]]:
+    """``KEY=V1,V2`` texts as lists of values. A key that is repeated gathers them."""
+    choices: dict[str, list[str]] = {}
+    for assignment in assignments or ():
+        [(key, values)] = parse_assignments([assignment]).items()
+        choices.setdefault(key, []).extend(values.split(","))
+    return choices

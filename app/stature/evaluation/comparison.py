@@ -37,6 +37,10 @@ def sweep(methods: Sequence[str], values: Mapping[str, Sequence[Value]]) -> list
         own = {key: each for key, each in values.items() if key not in others}
         for combination in product(*own.values()):
             identifiers.append(configure(base, dict(zip(own, combination, strict=True))))
+    if not identifiers:
+        raise StatureError(
+            "there is nothing to evaluate: name a method, and a value for each setting"
+        )
     return list(dict.fromkeys(identifiers))
 
 
@@ -58,14 +62,17 @@ def compare(
     outcomes: dict[Identifier, Result | Failure] = {}
     for identifier in identifiers:
         try:
-            identifier.check(split.dataset.skeleton, len(split.dataset.people))
+            with METHODS.blame(identifier.name):
+                identifier.check(split.dataset.skeleton, min(len(f.enrolled) for f in split.folds))
+                for walk in counted(split.dataset.walks, "Measuring recordings", progress):
+                    walk.sample.reduced_to(identifier.extractors)  # the sample keeps them
         except StatureError as error:
             outcomes[identifier] = Failure(identifier, str(error))
 
     runnable = [each for each in identifiers if each not in outcomes]
     for slow in (False, True):
         if batch := [each for each in runnable if each.slow == slow]:
-            work = partial(_fit_all, batch, _training_sets(split, batch, progress), seed)
+            work = partial(_fit_all, batch, _training_sets(split, batch), seed)
             try:
                 fits = run_in_child(work, "Training", progress) if slow else work(progress)
             except StatureError as error:
@@ -75,17 +82,21 @@ def compare(
     return [outcomes[identifier] for identifier in identifiers]
 
 
-def _training_sets(
-    split: Split, identifiers: Sequence[Identifier], progress: Progress
-) -> list[TrainingSet]:
+def _training_sets(split: Split, identifiers: Sequence[Identifier]) -> list[TrainingSet]:
     """Each fold's training side, as the stored features that a gallery would train on."""
     extractors = {extractor for each in identifiers for extractor in each.extractors}
     reduced = {
         walk: replace(walk, sample=walk.sample.reduced_to(extractors))
-        for walk in counted(split.dataset.walks, "Measuring recordings", progress)
+        for walk in split.dataset.walks
     }
-    sides = (training_set([reduced[walk] for walk in fold.train]) for fold in split.folds)
-    return [replace(each, held_out=split.dataset.hashes) for each in sides]
+    return [
+        replace(
+            training_set([reduced[walk] for walk in fold.train]),
+            faces=split.dataset.training_faces(fold.train, fold.test),
+            held_out=split.dataset.hashes,
+        )
+        for fold in split.folds
+    ]
 
 
 def _fit_all(
@@ -134,6 +145,15 @@ def _test(fit: _Fitted, split: Split, seconds: float | None, progress: Progress)
                 check_identifiable(probe.recording)
             trials.append(Trial.scored(walk, fold, fit.models[fold].score(probe)))
         except InsufficientDataError:
-            trials.append(Trial(walk.key, walk.person, fold))
+            trials.append(Trial(walk.key, walk.person, fold, tags=walk.tags))
         elapsed += perf_counter() - start
-    return Result(fit.identifier, split.dataset.people, trials, fit.seconds, elapsed / len(trials))
+    is_enrolled = {trial: trial.person in split.folds[trial.fold].enrolled for trial in trials}
+    return Result(
+        fit.identifier,
+        split.enrolled,
+        [trial for trial in trials if is_enrolled[trial]],
+        fit.seconds,
+        elapsed / len(trials),
+        [trial for trial in trials if not is_enrolled[trial]],
+        [model.chosen() for model in fit.models],
+    )

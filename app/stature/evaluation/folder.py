@@ -1,22 +1,29 @@
 """A dataset from a folder that holds one folder of recordings per person."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.evaluation.dataset import Dataset, Walk
 from stature.features import Sample
+from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, OptionsLookup, ReadOptions, RecordingFile, find_files
+from stature.formats.labelling import BY_FOLDER, Labeller
+from stature.formats.pictures import Picture, PictureIndex
 from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
-from stature.skeleton import Skeleton
+from stature.skeleton import Recording, Skeleton
 from stature.skeleton.joints import list_joints
 from stature.skeleton.quality import check_enrollable
-from stature.tracking import Choice, choose_walker, follow_bodies
+from stature.tags import Tags
+from stature.tracking import Choice, choose_walker, follow_bodies, people_among
+from stature.words import count_of
 
 
 @dataclass(frozen=True)
@@ -34,13 +41,22 @@ class Folder:
     notes: Sequence[str]
 
 
+class _Read(NamedTuple):
+    key: Path
+    name: str
+    tags: Tags
+    recording: Recording
+
+
 def load_folder(
     path: Path,
     options: ReadOptions | OptionsLookup = AUTOMATIC,
     *,
+    probes: Path | None = None,
+    labeller: Labeller = BY_FOLDER,
     body: str | Sequence[str] | None = None,
-    pattern: str | None = None,
     zip_names: str | None = None,
+    faces: bool = False,
     progress: Progress = silent,
 ) -> Folder:
     """Read every recording under a folder or zip that could be enrolled.
@@ -48,51 +64,119 @@ def load_folder(
     Only the commonest skeleton is kept, with the recordings that have all of its joints.
 
     Args:
+        probes: A second folder, whose walks are only tested.
         body: The id of the body to take from each file, or several ids of one person.
-        pattern: Where a file's name gives its person's, as in `RecordingFile.person`.
         zip_names: The code page of a zip that does not say how its names are spelt.
+        faces: Also read the pictures beside each file.
     """
-    read, errors, notes = [], [], []
-    files, wanted = find_files([path], zip_names), [body] if isinstance(body, str) else body or ()
-    requests = [(file, options(file) if callable(options) else options) for file in files]
-    with closing(in_parallel(partial(_read, wanted), requests)) as readings:
-        for file, reading in zip(
-            counted(files, "Reading recordings", progress), readings, strict=True
-        ):
-            try:
-                choice = reading()
-                read.append((file.path, file.person(pattern), choice.recording))
-            except StatureError as error:
-                errors.append(FileError(file.path, cause_of(error)))
-                continue
-            if choice.note:
-                notes.append(f"{file.path}: {choice.note}")
-    if not read:
-        return Folder(path, Dataset([], {}), errors, notes)
-
-    skeleton = _commonest([recording.skeleton for *_, recording in read])
-    ids: dict[str, int] = {}
-    walks, narrowed = [], 0
-    for key, name, recording in read:
-        if cause := _mismatch(recording.skeleton, skeleton):
-            errors.append(FileError(key, cause))
-        else:
-            narrowed += recording.skeleton != skeleton
-            person = ids.setdefault(name, len(ids) + 1)
-            # Narrowed before it is hashed, so that a copy with more joints still counts as one.
-            walks.append(Walk(key, person, Sample.of(recording.with_joints(skeleton.joints))))
-    if narrowed:
-        notes.append(f"extra joints in {narrowed} of the files were ignored, to match the rest")
-    return Folder(
-        path, Dataset(walks, {person: name for name, person in ids.items()}), errors, notes
+    reader = FolderReader(
+        options, labeller, [body] if isinstance(body, str) else body or (), zip_names, faces
     )
+    read = reader.read(path, progress)
+    dataset = Dataset([], {})
+    if read:
+        dataset = reader.extend(
+            dataset, read, _commonest([each.recording.skeleton for each in read])
+        )
+        if probes:
+            dataset = reader.with_probes(dataset, probes, progress)
+    return Folder(path, dataset, reader.errors, reader.notes)
 
 
-def _read(wanted: Sequence[str], request: tuple[RecordingFile, ReadOptions]) -> Choice:
-    file, options = request
-    choice = choose_walker(follow_bodies(file.read(options)), wanted)
+@dataclass
+class FolderReader:
+    """Reads folders into a dataset, and gathers what has to be said of them."""
+
+    options: ReadOptions | OptionsLookup = AUTOMATIC
+    labeller: Labeller = BY_FOLDER
+    bodies: Sequence[str] = ()
+    zip_names: str | None = None
+    faces: bool = False
+    errors: list[FileError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def with_probes(self, dataset: Dataset, path: Path, progress: Progress) -> Dataset:
+        """The dataset and a folder's walks. A name that it does not have is a stranger's."""
+        extended = self.extend(dataset, self.read(path, progress), dataset.skeleton)
+        probes = extended.walks[len(dataset.walks) :]
+        if not probes:
+            cause = f"; for one, {self.errors[-1]}" if self.errors else ""
+            raise FileError(path, f"none of these probes can be used{cause}")
+        return replace(extended, probes=frozenset(probes))
+
+    def read(self, path: Path, progress: Progress) -> list[_Read]:
+        files = self.labeller.without_manifest(find_files([path], self.zip_names))
+        index, options = PictureIndex(), self.options
+        requests = [
+            (
+                file,
+                options(file) if callable(options) else options,
+                index.beside(file) if self.faces else [],
+            )
+            for file in files
+        ]
+        read, untagged = [], []
+        with closing(in_parallel(partial(_read, self.bodies), requests)) as readings:
+            for file, reading in zip(
+                counted(files, "Reading recordings", progress), readings, strict=True
+            ):
+                try:
+                    choice, name = reading(), self.labeller.person_of(file)
+                except StatureError as error:
+                    self.errors.append(FileError(file.path, cause_of(error)))
+                    continue
+                try:
+                    tags = self.labeller.tags_of(file)
+                except FileError as error:
+                    tags = {}
+                    untagged.append(error)
+                read.append(_Read(file.path, name, tags, choice.recording))
+                if choice.note:
+                    self.notes.append(f"{file.path}: {choice.note}")
+        if untagged:
+            self.notes.append(
+                f"{count_of(len(untagged), 'file')} got no tags, such as {untagged[0]}"
+            )
+        return read
+
+    def extend(self, dataset: Dataset, read: Sequence[_Read], skeleton: Skeleton) -> Dataset:
+        walks, labels, narrowed = list(dataset.walks), dict(dataset.labels), 0
+        ids = {_folded(name): person for person, name in labels.items()}
+        for key, name, tags, recording in read:
+            if cause := _mismatch(recording.skeleton, skeleton):
+                self.errors.append(FileError(key, cause))
+                continue
+            narrowed += recording.skeleton != skeleton
+            if _folded(name) not in ids:
+                ids[_folded(name)] = max(labels, default=0) + 1
+                labels[ids[_folded(name)]] = name
+            # Narrowed before it is hashed, so that a copy with more joints still counts as one.
+            sample = Sample.of(recording.with_joints(skeleton.joints))
+            walks.append(Walk(key, ids[_folded(name)], sample, tags, recording.faces))
+        if narrowed:
+            self.notes.append(
+                f"extra joints in {narrowed} of the files were ignored, to match the rest"
+            )
+        return replace(dataset, walks=walks, labels=labels)
+
+
+def _read(
+    wanted: Sequence[str], request: tuple[RecordingFile, ReadOptions, Sequence[Picture]]
+) -> Choice:
+    file, options, pictures = request
+    bodies = follow_bodies(file.read(options))
+    choice = choose_walker(bodies, wanted)
     check_enrollable(choice.recording)
-    return choice
+    if not pictures:
+        return choice
+    company = [body.id for body in people_among(bodies)]
+    recording, skipped = with_pictured_faces(choice.recording, company, pictures)
+    notes = [choice.note, *(f"skipped {each}" for each in skipped)]
+    return Choice(recording, "; ".join(filter(None, notes)))
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _commonest(skeletons: Sequence[Skeleton]) -> Skeleton:

@@ -1,11 +1,13 @@
 """Which walks train and which are tested."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
-from stature.errors import InsufficientDataError
+from stature.errors import InsufficientDataError, StatureError
 from stature.evaluation.dataset import Dataset, Walk
+from stature.words import count_of
 
 MOST_FOLDS = 5
 
@@ -15,26 +17,61 @@ class Fold:
     train: Sequence[Walk]
     test: Sequence[Walk]
 
+    @cached_property
+    def enrolled(self) -> set[int]:
+        """The people who train. Anyone else who is tested is a stranger."""
+        return {walk.person for walk in self.train}
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """A dataset in folds. No walk is tested twice, and every person trains in every fold.
+    """A dataset in folds. No walk is tested twice, or is on both sides of a fold.
 
     Attributes:
         notes: What the reader of the figures should know, in words for the user.
+        known_copies: Content hashes that a published protocol has on both sides.
     """
 
     dataset: Dataset
     folds: Sequence[Fold]
     notes: Sequence[str] = ()
+    known_copies: Set[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        for fold in self.folds:
+            trained = {walk.sample.content_hash: walk for walk in fold.train}
+            for walk in fold.test:
+                twin = trained.get(walk.sample.content_hash)
+                if twin and walk.sample.content_hash not in self.known_copies:
+                    raise overlap_error(twin, walk)
+
+    @property
+    def enrolled(self) -> list[int]:
+        """Those who train in any fold, in rising order."""
+        return sorted(set[int]().union(*(fold.enrolled for fold in self.folds)))
+
+    @property
+    def has_strangers(self) -> bool:
+        return any(walk.person not in fold.enrolled for fold in self.folds for walk in fold.test)
 
     @property
     def summary(self) -> str:
         walks, tested = self.dataset.walks, sum(len(fold.test) for fold in self.folds)
         return (
             f"{len(walks)} {self.dataset.skeleton.title} recordings of "
-            f"{len(self.dataset.people)} people; {tested} tested in {len(self.folds)} folds"
+            f"{len(self.dataset.people)} people; {tested} tested in "
+            f"{count_of(len(self.folds), 'fold')}"
         )
+
+
+def overlap_error(enrolled: Walk, tested: Walk) -> StatureError:
+    first, second = (
+        f"recording {w.key}" if isinstance(w.key, int) else w.key for w in (enrolled, tested)
+    )
+    what = f"{first} would be both enrolled and tested"
+    if first != second:
+        what = f"{second} would be tested, and holds the same frames as the enrolled {first}"
+    return StatureError(f"the two sides overlap: {what}")
 
 
 def make_folds(walks: Sequence[Walk], tested_in: Mapping[Walk, int]) -> list[Fold]:

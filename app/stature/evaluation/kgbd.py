@@ -56,7 +56,12 @@ def split_kgbd_160(dataset: Dataset) -> Split:
             "so the figures cannot be set beside published ones"
         )
     folds = make_folds(walks, {walk: turn % _WALKS_EACH for turn, walk in enumerate(walks)})
-    return Split(replace(dataset, walks=walks), folds, [note])
+    return Split(
+        replace(dataset, walks=walks),
+        folds,
+        [note],
+        {found[_PUBLISHED_COPY[0]].sample.content_hash},
+    )
 
 
 def _file_hash(walk: Walk) -> str:

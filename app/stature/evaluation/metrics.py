@@ -43,6 +43,11 @@ RANKING_METRICS: tuple[Metric[Result], ...] = (
         "The share of walks whose person was among the first five.",
     ),
     Metric(
+        "EER",
+        lambda result: f"{result.errors.eer:.1%}",
+        "The equal error rate of checking each walk against each person by the method's own score.",
+    ),
+    Metric(
         "F1",
         lambda result: f"{result.f1:.3f}",
         "The balance of precision and recall, averaged over people; 1 is perfect.",

@@ -25,6 +25,8 @@ from stature.identifiers import (
 )
 from stature.progress import Progress, Step, counted, silent
 
+ENOUGH_ATTEMPTS = 800
+
 _FEWEST_ENROLLED = 2
 _CLIP_SECONDS = (0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 _MOST_WALKS_CLIPPED = 160
@@ -51,10 +53,12 @@ def evaluate_open_set(
     verifier: Verifier = VERIFIER,
     seconds: float | None = None,
     seed: int = 0,
-    enough: int = 800,
+    enough: float = ENOUGH_ATTEMPTS,
     progress: Progress = silent,
 ) -> OpenSetResult:
     """In each fold, enrol half of the people and let the other half be the strangers.
+
+    A split that has strangers of its own is run as it is.
 
     Args:
         seconds: Try only the start of each walk.
@@ -65,19 +69,26 @@ def evaluate_open_set(
         InsufficientDataError: If there are too few people, or the method cannot run on them.
     """
     dataset = split.dataset
-    halves = _halves(dataset.people, seed)
-    identifier.check(dataset.skeleton, len(halves[0]))
+    if split.has_strangers:
+        rounds = [(fold, fold.enrolled) for fold in split.folds]
+    else:
+        halves = _halves(split.enrolled, seed)
+        turns = product(range(2), enumerate(split.folds))
+        rounds = [(fold, halves[(turn + index) % 2]) for turn, (index, fold) in turns]
+    size = min(len(people & fold.enrolled) for fold, people in rounds)
+    identifier.check(dataset.skeleton, size)
 
     extractors = {*verifier.extractors, *identifier.extractors}
     galleries: list[TrainingSet] = []
     tests: list[tuple[int, Walk]] = []
-    for turn, (index, fold) in product(range(2), enumerate(split.folds)):
+    for fold, people in rounds:
         if len(tests) < enough:
-            progress(Step("Measuring recordings", len(tests), enough))
-            data = training_set([w for w in fold.train if w.person in halves[(turn + index) % 2]])
+            progress(Step("Measuring recordings", len(galleries), len(rounds)))
+            train = [walk for walk in fold.train if walk.person in people]
+            data, faces = training_set(train), dataset.training_faces(train, fold.test)
             tests += [(len(galleries), walk) for walk in fold.test]
             samples = [sample.reduced_to(extractors) for sample in data.samples]
-            galleries.append(replace(data, samples=samples, held_out=dataset.hashes))
+            galleries.append(replace(data, samples=samples, faces=faces, held_out=dataset.hashes))
     verifiers = [verifier.fit(data) for data in counted(galleries, "Enrolling", progress)]
     models: Sequence[Model] = verifiers
     if identifier != verifier.ranker:
@@ -86,7 +97,12 @@ def evaluate_open_set(
     def try_all(tests: Sequence[tuple[int, Walk]], limit: float | None) -> list[Attempt]:
         label = f"Trying the first {limit:g} s" if limit else "Trying strangers"
         return [
-            attempt(dataset.probe(walk, limit), walk.person, models[at], verifiers[at], strictness)
+            replace(
+                attempt(
+                    dataset.probe(walk, limit), walk.person, models[at], verifiers[at], strictness
+                ),
+                walk=walk,
+            )
             for at, walk in counted(tests, label, progress)
         ]
 
@@ -102,7 +118,7 @@ def evaluate_open_set(
     return OpenSetResult(
         attempts,
         strictness,
-        len(halves[0]),
+        size,
         clips | {longest: OpenSetRates([each for each in attempts if each.enrolled])},
     )
 

@@ -1,15 +1,18 @@
 """What a test with strangers found. Every figure follows from the attempts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from stature.arrays import Floats
+from stature.evaluation.dataset import Walk
 from stature.evaluation.intervals import rate_interval
 from stature.evaluation.metrics import Metric
 from stature.identifiers import Decision, Strictness, Verdict
+from stature.tags import value_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Attempt:
     enrolled: bool
     candidate: int | None = None
     verdict: Verdict | None = None
+    walk: Walk | None = None
 
     @property
     def named(self) -> bool:
@@ -69,6 +73,8 @@ class OpenSetRates:
     @property
     def strangers_interval(self) -> tuple[float, float]:
         """A 95% interval for other strangers like these."""
+        if not self.strangers:
+            return 0.0, 1.0
         named, people = np.transpose([(each.named, each.person) for each in self.strangers])
         return rate_interval(named.astype(bool), people)
 
@@ -85,6 +91,13 @@ class OpenSetResult(OpenSetRates):
     strictness: Strictness
     gallery_size: int
     by_seconds: Mapping[float, OpenSetRates]
+
+    def only(self, key: str, value: str) -> Self:
+        """The same for the tested walks with one value of a tag."""
+        own = [
+            each for each in self.attempts if each.walk and value_of(each.walk.tags, key) == value
+        ]
+        return replace(self, attempts=own, by_seconds={})
 
     @property
     def threshold(self) -> float:
@@ -145,14 +158,15 @@ OPEN_SET_METRICS: tuple[Metric[OpenSetResult], ...] = (
         "Where the share of strangers accepted would likely fall for other people like these.",
     ),
     Metric(
-        "Equal error rate",
+        "Verifier's EER",
         lambda result: f"{result.equal_error_rate:.1%}",
-        "The error at the threshold that misses as many right names as it accepts strangers.",
+        "The shared stranger check's error at the threshold that misses as many right names as it "
+        "accepts strangers.",
     ),
     Metric(
         "Enrolled",
         lambda result: f"{result.gallery_size:,}",
-        "How many people were enrolled at a time. The others played the strangers.",
+        "How many people were enrolled at a time. The others were the strangers.",
     ),
 )
 

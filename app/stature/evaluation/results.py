@@ -1,7 +1,7 @@
 """What an evaluation found. Every figure follows from the trials."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,9 +9,11 @@ import numpy as np
 
 from stature.arrays import Floats, Integers
 from stature.evaluation.dataset import Key, Walk
+from stature.evaluation.error_curves import ErrorCurve
 from stature.evaluation.intervals import rate_interval
 from stature.identifiers import Identifier, Scores
-from stature.identifiers.settings import changed_settings, show_value
+from stature.identifiers.settings import Value, changed_settings, show_value
+from stature.tags import Tags, value_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Trial:
         candidate: The person ranked first; None if the walk was insufficient, which is a miss.
         rank: The true person's place, from 1; None if the walk was insufficient.
         score: The true person's score.
+        scores: The method's own, for everyone who trained in this fold.
     """
 
     key: Key
@@ -30,14 +33,17 @@ class Trial:
     candidate: int | None = None
     rank: int | None = None
     score: float = 0.0
+    scores: Scores | None = field(default=None, compare=False, repr=False)
+    tags: Tags = field(default_factory=dict, compare=False)
 
     @classmethod
     def scored(cls, walk: Walk, fold: int, scores: Scores) -> Self:
-        """The true person comes last among those with an equal score."""
+        """The true person comes last among those with an equal score. A stranger has no rank."""
         true = scores.people == walk.person
         ranking = scores.people[np.lexsort((true, -scores.values))]
-        rank = int(np.flatnonzero(ranking == walk.person)[0]) + 1
-        return cls(walk.key, walk.person, fold, int(ranking[0]), rank, scores.values[true].item())
+        rank = int(np.flatnonzero(ranking == walk.person)[0]) + 1 if true.any() else None
+        kept, score = Scores(scores.people, scores.values), float(scores.values[true].sum())
+        return cls(walk.key, walk.person, fold, int(ranking[0]), rank, score, kept, walk.tags)
 
 
 @dataclass(frozen=True)
@@ -66,12 +72,49 @@ class Result(_Outcome):
         people: The ids of everyone who trained, in the order of the confusion matrix.
         train_seconds: Mean time to fit one fold.
         score_seconds: Mean time to score one walk.
+        strangers: The trials of people who did not train. They count only as impostors.
+        chosen: The values that the method chose for its open settings, in each fold.
     """
 
     people: Sequence[int]
     trials: Sequence[Trial]
     train_seconds: float
     score_seconds: float
+    strangers: Sequence[Trial] = ()
+    chosen: Sequence[Mapping[str, Value]] = ()
+
+    def only(self, key: str, value: str) -> Self:
+        """The same for the tested walks with one value of a tag."""
+        trials, strangers = (
+            [each for each in side if value_of(each.tags, key) == value]
+            for side in (self.trials, self.strangers)
+        )
+        return replace(self, trials=trials, strangers=strangers)
+
+    @cached_property
+    def errors(self) -> ErrorCurve:
+        """Of verifying each walk against each enrolled person by the method's own score."""
+        genuine, impostor = [np.empty(0)], [np.empty(0)]
+        for trial in (*self.trials, *self.strangers):
+            if trial.scores is not None:
+                is_true = trial.scores.people == trial.person
+                genuine.append(trial.scores.values[is_true])
+                impostor.append(trial.scores.values[~is_true])
+        return ErrorCurve.of(np.concatenate(genuine), np.concatenate(impostor))
+
+    @property
+    def score_matrix(self) -> Floats:
+        """Each true person's mean score for each enrolled one, shape (people, people); or NaN."""
+        sums, counts = np.zeros((2, len(self.people), len(self.people)))
+        for trial in self.trials:
+            if trial.scores is not None:
+                cells = (
+                    np.searchsorted(self.people, trial.person),
+                    np.searchsorted(self.people, trial.scores.people),
+                )
+                sums[cells] += trial.scores.values
+                counts[cells] += 1
+        return np.asarray(np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0))
 
     @property
     def tested(self) -> int:
@@ -108,7 +151,7 @@ class Result(_Outcome):
 
     @property
     def rank1_by_fold(self) -> list[float]:
-        folds = [trial.fold for trial in self.trials]
+        _, folds = np.unique([trial.fold for trial in self.trials], return_inverse=True)
         hits = np.bincount(folds, [trial.rank == 1 for trial in self.trials])
         return [float(rate) for rate in hits / np.bincount(folds)]
 

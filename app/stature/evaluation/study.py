@@ -1,19 +1,28 @@
 """A whole evaluation, as the command line, the window and reports present it."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from pathlib import PurePath
 from typing import Any
 
 from stature.errors import StatureError
 from stature.evaluation.comparison import compare
+from stature.evaluation.design import Design
 from stature.evaluation.folder import Folder
 from stature.evaluation.folds import Split
-from stature.evaluation.open_set import evaluate_open_set
+from stature.evaluation.open_set import ENOUGH_ATTEMPTS, evaluate_open_set
 from stature.evaluation.open_set_results import OpenSetResult
-from stature.evaluation.protocols import find_protocol
+from stature.evaluation.paired import PairedTest
 from stature.evaluation.results import Failure, Result
-from stature.identifiers import VERIFIER, Identifier, Strictness, Verifier
+from stature.formats.files import natural_order
+from stature.identifiers import METHODS, VERIFIER, Identifier, Strictness, Verifier
 from stature.progress import Progress, silent
+from stature.tags import value_of
+
+_MOST_METHODS_PAIRED = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Study:
         notes: What the reader should know about the data and the split.
         open_sets: The tests with strangers, by each result's label.
         untested: For the other results, why there is no such test.
+        by: The tag for whose values `conditions` gives the figures.
     """
 
     subject: str
@@ -35,10 +45,43 @@ class Study:
     outcomes: Sequence[Result | Failure]
     open_sets: Mapping[str, OpenSetResult]
     untested: Mapping[str, str]
+    by: str | None = None
 
     @property
     def results(self) -> list[Result]:
         return [outcome for outcome in self.outcomes if isinstance(outcome, Result)]
+
+    @cached_property
+    def conditions(self) -> dict[str, "Study"]:
+        """The same study on the tested walks of each value; "" stands for those without the tag."""
+        if not (self.by and self.results):
+            return {}
+        by, values = self.by, {value_of(trial.tags, self.by) for trial in self.results[0].trials}
+        return {
+            value: replace(
+                self,
+                outcomes=[result.only(by, value) for result in self.results],
+                open_sets={label: each.only(by, value) for label, each in self.open_sets.items()},
+                by=None,
+            )
+            for value in sorted(values, key=lambda value: natural_order(PurePath(value)))
+        }
+
+    def rows(self) -> Iterator[tuple["Study", Result | Failure, dict[str, str]]]:
+        """Each outcome with its study; with conditions, once for each, with that tag."""
+        for value, part in self.conditions.items():
+            yield from ((part, each, {str(self.by): value}) for each in part.results)
+        for outcome in self.outcomes:
+            if isinstance(outcome, Failure) or not self.conditions:
+                yield self, outcome, {}
+
+    @cached_property
+    def paired_tests(self) -> list[PairedTest]:
+        """Each two methods; in a long sweep, each against the first."""
+        pairs = list(combinations(self.results, 2))
+        if len(self.results) > _MOST_METHODS_PAIRED:
+            pairs = pairs[: len(self.results) - 1]
+        return [PairedTest.of(*pair) for pair in pairs]
 
 
 def run_study(
@@ -50,6 +93,7 @@ def run_study(
     verifier: Verifier = VERIFIER,
     seconds: float | None = None,
     seed: int = 0,
+    by: str | None = None,
     progress: Progress = silent,
 ) -> Study:
     """Rank with each method, and then, unless `strictness` is None, test it with strangers."""
@@ -58,33 +102,40 @@ def run_study(
     for identifier, outcome in zip(identifiers, outcomes, strict=True):
         if strictness and isinstance(outcome, Result):
             try:
-                open_sets[outcome.label] = evaluate_open_set(
-                    split,
-                    identifier,
-                    strictness,
-                    verifier=verifier,
-                    seconds=seconds,
-                    seed=seed,
-                    progress=progress,
-                )
+                with METHODS.blame(identifier.name):
+                    open_sets[outcome.label] = evaluate_open_set(
+                        split,
+                        identifier,
+                        strictness,
+                        verifier=verifier,
+                        seconds=seconds,
+                        seed=seed,
+                        # Every condition needs its share of the attempts.
+                        enough=math.inf if by else ENOUGH_ATTEMPTS,
+                        progress=progress,
+                    )
             except StatureError as error:
                 untested[outcome.label] = str(error)
     fitted = [*identifiers, verifier] if strictness else identifiers
     withheld = dict.fromkeys(each.withheld(split.dataset.hashes) for each in fitted)
     adaptations = dict.fromkeys(each.adaptation(split.dataset.skeleton) for each in identifiers)
     notes = [split.summary, *split.notes, *filter(None, [*withheld, *adaptations])]
-    return Study(subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested)
+    if any(each.uses_faces for each in identifiers) and not split.dataset.has_faces:
+        notes.append("no recording has a face pictured beside it, so face_weight has no effect")
+    return Study(
+        subject, split.dataset.labels, notes, seconds, seed, outcomes, open_sets, untested, by
+    )
 
 
 def study_folder(
     folder: Folder,
-    protocol: str,
+    design: Design,
     identifiers: Sequence[Identifier],
     strictness: Strictness | None,
     **options: Any,
 ) -> Study:
-    """`run_study`, with its `options`, on a folder that the named protocol splits."""
-    split = find_protocol(protocol)(folder.dataset)
-    subject = f"{folder.path.resolve().name} ({protocol.lower()})"
-    study = run_study(subject, split, identifiers, strictness, **options)
+    """`run_study`, with its `options`, on a folder that the design splits."""
+    split = design.split(folder.dataset)
+    subject = f"{folder.path.resolve().name} ({design.summary or design.protocol.lower()})"
+    study = run_study(subject, split, identifiers, strictness, by=design.condition_key, **options)
     return replace(study, notes=[*study.notes, *folder.notes])

@@ -26,6 +26,7 @@ from stature.skeleton import Recording
 _USUAL_CODE_PAGE = "cp850"
 _CLUTTER = re.compile(
     r"""^(\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|(read_?me|licen[cs]e|copying)([^a-z]|$))
+    | ^manifest\.
     | \.(licen[cs]e|md|pdf|docx?|html?|png|jpe?g|gif|bmp|tiff?|p[gp]m|webp|heic)$
     | \.(avi|mp4|mkv|mov|xef|py|m|db(-wal|-shm)?|backup)$""",
     re.IGNORECASE | re.VERBOSE,
@@ -75,8 +76,7 @@ class RecordingFile:
         """Whose recording this is: the name of its folder, or a part of its own name.
 
         Args:
-            pattern: The file's name with ``{person}`` in place of the person's, such as
-                ``{person}_*``. A ``*`` stands for any text, and a ``?`` for any one character.
+            pattern: See `fields`. Without ``{person}`` in it, the folder names them.
 
         Raises:
             FileError: If it gives no name, or one whose spelling is open.
@@ -94,25 +94,40 @@ class RecordingFile:
             )
         return name
 
-    def _person(self, pattern: str | None) -> str:
-        if pattern is None:
-            folder = Path(os.path.abspath(self.path)).parent  # noqa: PTH100 (links keep their name)
-            at_top_of_archive = self.member is not None and self.path.parent == self.location
-            name = folder.stem if at_top_of_archive else folder.name
-            if not name.strip():
-                raise FileError(self.path, "it lies in no folder that could name the person")
-            return name.strip()
-        if pattern.count("{person}") != 1:
-            raise FileError(self.path, f"the pattern {pattern} must hold {{person}} once")
-        before, after = (
-            re.escape(part).replace(r"\*", ".*?").replace(r"\?", ".")
-            for part in pattern.split("{person}")
+    def fields(self, pattern: str) -> dict[str, str]:
+        """The parts of its name that stand where the pattern has fields.
+
+        Args:
+            pattern: Such as ``{person}_{view}*``. A ``*`` stands for any text, and a ``?`` for any
+                one character.
+
+        Raises:
+            FileError: If its name does not fit.
+        """
+        pieces = re.split(r"\{([^{}]+)\}", pattern)
+        keys = [key.strip().casefold() for key in pieces[1::2]]
+        if not keys or len(set(keys)) < len(keys):
+            cause = f"the pattern {pattern} must hold fields such as {{person}}, each once"
+            raise FileError(self.path, cause)
+        between = (
+            re.escape(each).replace(r"\*", ".*?").replace(r"\?", ".") for each in pieces[::2]
         )
+        expression = re.compile("(.+?)".join(between), re.IGNORECASE)
         for name in (self.path.stem, self.path.name):
-            match = re.fullmatch(f"{before}(.+?){after}", name, re.IGNORECASE)
-            if match and match[1].strip():
-                return match[1].strip()
+            match = expression.fullmatch(name)
+            if match and all(map(str.strip, match.groups())):
+                return dict(zip(keys, map(str.strip, match.groups()), strict=True))
         raise FileError(self.path, f"its name does not fit the pattern {pattern}")
+
+    def _person(self, pattern: str | None) -> str:
+        if pattern is not None and ("{person}" in pattern.casefold() or "{" not in pattern):
+            return self.fields(pattern)["person"]
+        folder = Path(os.path.abspath(self.path)).parent  # noqa: PTH100 (links keep their name)
+        at_top_of_archive = self.member is not None and self.path.parent == self.location
+        name = folder.stem if at_top_of_archive else folder.name
+        if not name.strip():
+            raise FileError(self.path, "it lies in no folder that could name the person")
+        return name.strip()
 
     def content(self, most_bytes: int) -> bytes:
         """Call it within `blamed_on`."""

@@ -20,6 +20,7 @@ from stature.gallery.records.person import Enrollee, Person, Profile, id_of
 from stature.gallery.reviewing.best_match import Explanation, explain_result
 from stature.gallery.reviewing.confirming import confirm_suggestion, enrol_probe, load_probe
 from stature.gallery.reviewing.measures import measures_in_context
+from stature.gallery.reviewing.truth import Truth, take_truth
 from stature.gallery.storage.faces import StoredFace, list_faces, remove_face
 from stature.gallery.storage.folder_options import (
     options_remembered_in,
@@ -42,13 +43,16 @@ from stature.gallery.storage.recordings import (
     load_recording,
     move_recording,
 )
-from stature.gallery.storage.results import (
+from stature.gallery.storage.result_search import (
     EVERY_RESULT,
+    ResultFilter,
+    ResultOrder,
+    find_results,
+)
+from stature.gallery.storage.results import (
     UNKNOWN_CLIP_DAYS,
     LoggedResult,
-    ResultFilter,
     Review,
-    find_results,
     load_result,
     load_results,
     log_result,
@@ -61,6 +65,7 @@ from stature.gallery.storage.reviews import (
     set_truth,
 )
 from stature.gallery.storage.store import GalleryError, GalleryStore
+from stature.gallery.storage.tags import enrolled_tags, result_tag_values, tag_recordings
 from stature.gallery.storage.takes import UnfinishedTake, discard_take, keep_take, latest_take
 from stature.gallery.text.identifications import (
     SOMEONE_ELSE,
@@ -75,6 +80,7 @@ from stature.gallery.text.summaries import (
     describe_enrolment,
     describe_model,
     describe_review,
+    summarise_batch,
     summarise_enrolment,
     summarise_reviews,
 )
@@ -87,6 +93,7 @@ from stature.gallery.training.fitting import (
     overall_state,
     train_method,
 )
+from stature.gallery.training.insight import Insight, Standing, inspect_model
 from stature.gallery.upkeep.backups import back_up, restore_backup
 from stature.gallery.upkeep.demo import open_demo, write_simulated_walks
 from stature.gallery.upkeep.erasure import (
@@ -96,7 +103,12 @@ from stature.gallery.upkeep.erasure import (
     set_keeps_faces,
     tidy_up,
 )
-from stature.gallery.upkeep.export import export_features, export_recordings, export_results
+from stature.gallery.upkeep.export import (
+    export_features,
+    export_recordings,
+    export_results,
+    file_name_for,
+)
 from stature.gallery.upkeep.opening import default_gallery_path, open_gallery
 
 __all__ = [
@@ -116,6 +128,7 @@ __all__ = [
     "GalleryStore",
     "Identification",
     "IdentifiedBody",
+    "Insight",
     "LoggedResult",
     "Matcher",
     "ModelState",
@@ -127,11 +140,14 @@ __all__ = [
     "Recipe",
     "Recogniser",
     "ResultFilter",
+    "ResultOrder",
     "Review",
     "ReviewCounts",
+    "Standing",
     "StoredFace",
     "StoredRecording",
     "Submission",
+    "Truth",
     "UnfinishedTake",
     "add_photos",
     "advice",
@@ -154,6 +170,7 @@ __all__ = [
     "edit_person",
     "enrol_and_check",
     "enrol_probe",
+    "enrolled_tags",
     "erase_people",
     "erase_recording",
     "erase_results",
@@ -162,6 +179,7 @@ __all__ = [
     "export_features",
     "export_recordings",
     "export_results",
+    "file_name_for",
     "find_person",
     "find_results",
     "fold_name",
@@ -169,6 +187,7 @@ __all__ = [
     "headline_with_question",
     "id_of",
     "identify_files",
+    "inspect_model",
     "keep_take",
     "last_enrolled_id",
     "latest_take",
@@ -197,12 +216,16 @@ __all__ = [
     "remembered_options",
     "remove_face",
     "restore_backup",
+    "result_tag_values",
     "save_take",
     "set_keeps_faces",
     "set_truth",
     "short_source",
+    "summarise_batch",
     "summarise_enrolment",
     "summarise_reviews",
+    "tag_recordings",
+    "take_truth",
     "tidy_name",
     "tidy_up",
     "train_method",

@@ -42,6 +42,7 @@ class LiveLink(QObject):
         self.has_faces = False
         self._gallery = gallery
         self._method: str | None = None
+        self._closed_set = False
         self._take: Take | None = None
         self._threads: list[threading.Thread] = []
         self._tick = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -60,7 +61,9 @@ class LiveLink(QObject):
             self.failure = str(error)
         else:
             self.session = LiveSession(
-                self._gallery, source, MatcherSupply(self._gallery, self._method)
+                self._gallery,
+                source,
+                MatcherSupply(self._gallery, self._method, closed_set=self._closed_set),
             )
             self.session.take = self._take
             before = [thread for thread in self._threads if thread.is_alive()]
@@ -108,6 +111,13 @@ class LiveLink(QObject):
         self._method = method
         if self.session:
             self.session.matchers.use_method(method)
+
+    def assume_enrolled(self, closed_set: bool) -> None:
+        """Names that were given under the other rule go."""
+        self._closed_set = closed_set
+        if self.session:
+            self.session.matchers.closed_set = closed_set
+            self.session.start_afresh()
 
     def follow_gallery(self) -> None:
         if self.session:

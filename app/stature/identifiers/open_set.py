@@ -18,6 +18,8 @@ from stature.identifiers.protocol import Evidence, Model, Scores
 from stature.identifiers.verifier import VerifierModel
 from stature.skeleton.guesses import HIDDEN_LEGS, has_hidden_legs
 
+CLOSED_SET = "ranked first, and not checked against strangers: everyone is taken to be enrolled"
+
 
 @dataclass(frozen=True, eq=False)
 class Ruling:
@@ -42,14 +44,18 @@ def rank_then_decide(
     *,
     claimed: int | None = None,
     budget: float = 1.0,
+    closed_set: bool = False,
 ) -> Ruling:
     """Let the model rank, and name its first candidate only if the evidence is strong enough.
 
-    A claim faces the same threshold, because an impostor can try every name.
+    A claim must be of the first candidate, and faces the same threshold, because an impostor can
+    try every name.
 
     Args:
         model, verifier: Fitted on the same people.
         budget: The share of the false-accept budget that this decision may spend.
+        closed_set: Nobody is a stranger, so the first candidate is named whatever the evidence,
+            and the chances are the method's own shares.
 
     Raises:
         InsufficientDataError: If the sample holds too little to rank.
@@ -67,7 +73,13 @@ def rank_then_decide(
     log_odds = odds_against_stranger(evidence.log_ratios, budget)
     threshold = strictness.threshold(len(log_odds), evidence.walks_each)
     verdict = _decide(verifier, subject, log_odds, evidence, threshold)
-    return Ruling(scores, chances_from(log_odds), subject, verdict)
+    if closed_set and not evidence.obstacle:
+        verdict = Verdict(Decision.MATCH, CLOSED_SET, verdict.score)
+    if verdict.decision is Decision.MATCH and subject != scores.best:
+        reason = f"{RIVAL} is ranked first by this method"
+        verdict = replace(verdict, decision=Decision.UNKNOWN, reason=reason, rival=scores.best)
+    chances = scores.values / (scores.values.sum() or 1) if closed_set else chances_from(log_odds)
+    return Ruling(scores, chances, subject, verdict)
 
 
 def _decide(

@@ -76,6 +76,12 @@ class Scores:
     windows: Floats | None = None
     evidence: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if np.shape(self.values) != np.shape(self.people):
+            raise ValueError("there must be one score for each person")
+        if not np.isfinite(self.values).all():
+            raise InsufficientDataError("the method's scores are not numbers")
+
     @property
     def order(self) -> Integers:
         """Positions in `people`, best first."""

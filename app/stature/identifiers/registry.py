@@ -23,6 +23,13 @@ def _accept(name: str, kind: type[Identifier]) -> Identifier:
         raise ValueError(f"its name must be its entry point's, and not '{VERIFIER.name}'")
     if not (identifier.title and identifier.summary and identifier.extractors):
         raise ValueError("it needs a title, a summary and extractors")
+    for extractor in identifier.extractors:
+        # Stored features go by name, so a clash would spoil another method's.
+        compute = getattr(extractor.compute, "func", extractor.compute)
+        if "." not in extractor.name and not compute.__module__.startswith("stature."):
+            raise ValueError(f"name its extractor after its package: 'package.{extractor.name}'")
+    if not isinstance(identifier.uses_faces, bool):
+        raise TypeError("uses_faces must be True or False")
     list_settings(identifier)
     return identifier
 

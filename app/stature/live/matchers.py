@@ -37,9 +37,11 @@ class MatcherSupply:
         strictness: Strictness | None = None,
         *,
         patient: bool = False,
+        closed_set: bool = False,
     ) -> None:
         self._gallery, self._strictness, self._patient = gallery, strictness, patient
         self._method = method and make_identifier(method).name
+        self.closed_set = closed_set
         self.note = ""
         """Why the default method is standing in, if it is."""
         self._wanted: frozenset[Skeleton] = frozenset()
@@ -64,11 +66,9 @@ class MatcherSupply:
             with self._arrived:
                 self._arrived.wait_for(lambda: skeleton in self._supplied or self._closed.is_set())
         supplied, erased = self._supplied.get(skeleton), self._erased
-        return (
-            replace(supplied, erased=erased)
-            if erased and isinstance(supplied, Matcher)
-            else supplied
-        )
+        if isinstance(supplied, Matcher):
+            return replace(supplied, erased=erased, closed_set=self.closed_set)
+        return supplied
 
     def use_method(self, method: str | None) -> None:
         """Change to this method, or with None, to the gallery's own."""

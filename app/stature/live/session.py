@@ -43,7 +43,8 @@ class Sighting:
     @property
     def headline(self) -> str:
         if self.person:
-            return self.person.label
+            is_closed_set = self.latest and self.latest.is_closed_set
+            return f"{self.person.label} (closed set)" if is_closed_set else self.person.label
         if self.decision is Decision.UNKNOWN:
             return "Not sure which" if self.latest and self.latest.rival else "Unknown"
         return "Cannot tell" if self.obstacle else "Looking…"
@@ -51,6 +52,8 @@ class Sighting:
     @property
     def explanation(self) -> str:
         if self.person:
+            if self.latest and self.latest.is_closed_set:
+                return reason_sentence(self.latest)
             shares = self.latest.candidates[0].evidence if self.latest else {}
             if shares.get("face"):
                 return f"The face gives {shares['face']:.0%} and the body {shares['body']:.0%}."
@@ -139,7 +142,8 @@ class LiveSession:
 
     def _log(self, visit: EndedVisit) -> None:
         found = visit.identification
-        keeps_clip = found.person or load_preferences(self._gallery).keep_unknown_visits
+        is_known = found.person and not found.is_closed_set
+        keeps_clip = is_known or load_preferences(self._gallery).keep_unknown_visits
         log_result(
             self._gallery, found, visit.clip if keeps_clip else None, self.source.title, live=True
         )

@@ -11,6 +11,7 @@ from stature.gallery import Identification, Matcher, Person
 from stature.identifiers import Decision
 from stature.live.holding import Hold
 from stature.live.tracks import Track
+from stature.plugins import PluginError
 from stature.skeleton import Recording
 from stature.skeleton.quality import check_identifiable, enrolment_obstacle
 
@@ -97,11 +98,14 @@ class Visit:
             evidence = _without_standing_start(_last(_LONGEST_LOOK_SECONDS, recording))
             check_identifiable(evidence)
             found = self._identify(evidence, matcher, taken)
-        except InsufficientDataError as error:
+        except (InsufficientDataError, PluginError) as error:
             self.obstacle = str(error)
             return None
         if found.decision is Decision.INSUFFICIENT:
             self.obstacle = found.verdict.reason
+        if self.named and found.is_closed_set and found.decision is Decision.UNKNOWN:
+            self.lose_name()  # the answer is whoever the method ranks first now
+            return None
         self._record_look(found)
         self._note_near_miss(found, evidence)
         if found.person is None or self.named:

@@ -1,14 +1,15 @@
 """Kinds of live source, and the text that names one, such as ``replay:walks``."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Self
 
-from stature.errors import StatureError
+from stature.errors import FileError, StatureError
 from stature.formats import AUTOMATIC, OptionsLookup
 from stature.plugins import Registry
-from stature.sensors.source import Source
+from stature.sensors.frames import Frame
+from stature.sensors.source import Drop, Frames, Source
 
 
 class Argument(Enum):
@@ -88,7 +89,35 @@ class SourceSpec:
         if kind.argument is Argument.NONE and self.argument:
             raise StatureError(f'"{self.kind}:{self.argument}" is not a source. Use {self.kind}.')
         with SOURCES.blame(self.kind):
-            return kind.open(self.argument, options)
+            source = kind.open(self.argument, options)
+            return _ForeignSource(self.kind, source) if SOURCES.is_foreign(self.kind) else source
+
+
+class _ForeignSource(Source):
+    """A plug-in's source, whose faults are reported under its name."""
+
+    def __init__(self, kind: str, source: Source) -> None:
+        super().__init__(source.title, simulated=source.simulated)
+        self.waiting_advice = source.waiting_advice
+        self._kind, self._source = kind, source
+
+    def frames(self) -> Frames:
+        with SOURCES.blame(self._kind):
+            for frame in self._source.frames():
+                if not isinstance(frame, Frame):
+                    raise TypeError(f"it gave a {type(frame).__name__}, not a Frame")
+                yield frame
+
+    @property
+    def dropped(self) -> Mapping[Drop, int]:
+        return self._source.dropped
+
+    @property
+    def skipped(self) -> tuple[FileError, ...]:
+        return self._source.skipped
+
+    def close(self) -> None:
+        self._source.close()
 
 
 def source_usages() -> str:

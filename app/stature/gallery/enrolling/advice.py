@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 
+from stature.gallery.records.enrolment import AMPLE_SECONDS, AMPLE_WALKS
 from stature.gallery.storage.recordings import StoredRecording, list_recordings
 from stature.gallery.storage.store import GalleryStore
 from stature.skeleton import Layout
 from stature.words import count_of
 
-_AMPLE_WALKS = 3
-_AMPLE_SECONDS = 20.0
 _AMPLE_PEOPLE = 5
 
 _ByPerson = dict[int, list[StoredRecording]]
@@ -26,24 +25,24 @@ def advice(gallery: GalleryStore, person_id: int | None = None) -> str | None:
 
 
 def _on_person(walks: list[StoredRecording]) -> str | None:
-    if len(walks) < _AMPLE_WALKS:
+    if len(walks) < AMPLE_WALKS:
         return (
-            f"Add {count_of(_AMPLE_WALKS - len(walks), 'walk')}, from another direction if you "
+            f"Add {count_of(AMPLE_WALKS - len(walks), 'walk')}, from another direction if you "
             "can: repeated walks show what changes between visits."
         )
-    if (seconds := sum(each.seconds for each in walks)) < _AMPLE_SECONDS:
+    if (seconds := sum(each.seconds for each in walks)) < AMPLE_SECONDS:
         return (
             f"These walks last {seconds:.0f} s in all; "
-            f"{_AMPLE_SECONDS:.0f} s or more would make recognition surer."
+            f"{AMPLE_SECONDS:.0f} s or more would make recognition surer."
         )
     return None
 
 
 def _on_gallery(people: _ByPerson) -> str | None:
-    if thin := sum(len(walks) < _AMPLE_WALKS for walks in people.values()):
+    if thin := sum(len(walks) < AMPLE_WALKS for walks in people.values()):
         return (
             f"{count_of(thin, 'person')} of {len(people):,} {'has' if thin == 1 else 'have'} fewer "
-            f"than {_AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right "
+            f"than {AMPLE_WALKS} walks. More walks would turn many an “unknown” into the right "
             "name."
         )
     if len(people) < _AMPLE_PEOPLE:

@@ -10,6 +10,7 @@ from stature.errors import FileError, StatureError, cause_of
 from stature.features.face_pictures import with_pictured_faces
 from stature.features.measures import AVAILABLE_MEASURES, BODY_MEASURES
 from stature.formats import AUTOMATIC, AmbiguousFileError, ReadOptions, RecordingFile
+from stature.formats.labelling import BY_FOLDER, Labeller
 from stature.formats.pictures import PictureIndex
 from stature.gallery.records.enrolment import EnrolmentOutcome, EnrolmentStatus
 from stature.gallery.records.names import tidy_name
@@ -20,11 +21,13 @@ from stature.gallery.storage.folder_options import remembered_options
 from stature.gallery.storage.people import add_person, existing_person, person_row, person_with_id
 from stature.gallery.storage.recordings import enrolled_twin, insert_enrolled
 from stature.gallery.storage.store import GalleryError, GalleryStore
+from stature.gallery.storage.tags import add_tags
 from stature.gallery.storage.takes import UnfinishedTake, discard_take
 from stature.identifiers import VERIFIER
 from stature.parallel import in_parallel
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
+from stature.tags import CAPTURED, Tags, tidy_tags
 from stature.tracking import SeveralBodiesError
 from stature.tracking.measuring import Measured, measure_file, measure_recording
 
@@ -34,18 +37,18 @@ _EVERYDAY_FEATURES = (AVAILABLE_MEASURES, BODY_MEASURES, *VERIFIER.extractors)
 
 @dataclass(frozen=True)
 class Submission:
-    """A file to enrol. With a `pattern`, its own name stands in for its folder's."""
+    """A file to enrol. The labeller gives its tags, and its person if the enrollee has no name."""
 
     file: RecordingFile
     enrollee: Enrollee = field(default_factory=Enrollee)
-    pattern: str | None = None
+    labeller: Labeller = BY_FOLDER
     options: ReadOptions = AUTOMATIC
     bodies: Sequence[str] = ()
 
     def named_enrollee(self) -> Enrollee:
         if self.enrollee.name is not None:
             return self.enrollee
-        return replace(self.enrollee, name=tidy_name(self.file.person(self.pattern)))
+        return replace(self.enrollee, name=tidy_name(self.labeller.person_of(self.file)))
 
 
 class Enroller:
@@ -56,13 +59,17 @@ class Enroller:
         self._people: dict[Enrollee, int] = {}
         self._pictures = PictureIndex()
 
-    def enrol(self, recording: Recording, enrollee: Enrollee, source: str) -> EnrolmentOutcome:
+    def enrol(
+        self, recording: Recording, enrollee: Enrollee, source: str, tags: Tags | None = None
+    ) -> EnrolmentOutcome:
         """Store a recording, its features and, if they are new, its person, in one transaction.
 
         Raises:
             StatureError: If the recording is refused.
         """
-        return self._store(measure_recording(_EVERYDAY_FEATURES, recording), enrollee, source)
+        return self._store(
+            measure_recording(_EVERYDAY_FEATURES, recording), enrollee, source, tags or {}
+        )
 
     def enrol_files(
         self, submissions: Sequence[Submission], progress: Progress = silent
@@ -97,7 +104,9 @@ class Enroller:
                     measured.recording, measured.company, pictures
                 )
                 measured = replace(measured, recording=pictured)
-            outcome = self._store(measured, enrollee, str(file.path))
+            outcome = self._store(
+                measured, enrollee, str(file.path), submission.labeller.tags_of(file)
+            )
             return replace(outcome, skipped_pictures=skipped)
         except GalleryError:
             raise
@@ -110,7 +119,9 @@ class Enroller:
                 needs_choice=open_question,
             )
 
-    def _store(self, measured: Measured, enrollee: Enrollee, source: str) -> EnrolmentOutcome:
+    def _store(
+        self, measured: Measured, enrollee: Enrollee, source: str, tags: Tags
+    ) -> EnrolmentOutcome:
         recording, sample = measured.recording, measured.sample
         with self.gallery.writing() as session:
             person = existing_person(
@@ -121,6 +132,7 @@ class Enroller:
                     owner = person_with_id(session, twin.person_id)
                     raise StatureError(f"this recording is already enrolled as {owner.label}")
                 remark = f"already enrolled from {twin.source}"
+                add_tags(session, twin.id, tags)
                 faces = store_consent(session, person, enrollee, recording, twin.id)
                 return EnrolmentOutcome(
                     source, EnrolmentStatus.DUPLICATE, person, remark, twin.id, faces=faces
@@ -128,6 +140,7 @@ class Enroller:
 
             person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
             key = insert_enrolled(session, recording, source, person.id, sample.skeleton)
+            add_tags(session, key, tags)
             store_features(session, key, sample, _EVERYDAY_FEATURES)
             faces = store_consent(session, person, enrollee, recording, key)
         self._people[enrollee] = person.id
@@ -146,6 +159,7 @@ class Enroller:
 
 def save_take(gallery: GalleryStore, take: UnfinishedTake) -> EnrolmentOutcome:
     source = f"Recorded on {datetime.now():%Y-%m-%d %H:%M}"
-    outcome = Enroller(gallery).enrol(take.recording, take.enrollee, source)
+    tags = tidy_tags({CAPTURED: take.recorded_at.astimezone().replace(tzinfo=None)})
+    outcome = Enroller(gallery).enrol(take.recording, take.enrollee, source, tags)
     discard_take(gallery, take.id)
     return outcome

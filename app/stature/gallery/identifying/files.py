@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from stature.errors import FileError, StatureError
 from stature.features.face_pictures import with_pictured_faces
 from stature.formats import AUTOMATIC, ReadOptions, RecordingFile
+from stature.formats.labelling import BY_FOLDER, Labeller
 from stature.formats.pictures import Picture, PictureIndex
 from stature.gallery.identifying.recogniser import Recogniser
 from stature.gallery.records.identification import ALREADY_ENROLLED, Identification
@@ -17,6 +18,7 @@ from stature.gallery.storage.store import GalleryError
 from stature.identifiers import Decision
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Recording
+from stature.tags import Tags
 from stature.tracking import FollowedBody, bodies_with_ids, follow_bodies, people_among
 
 
@@ -29,12 +31,14 @@ class ProbeOptions:
         seconds: Use only so much of the start.
         bodies: Only those with these ids; otherwise each person in the file.
         options: How to read the files, beyond what is remembered for their folders.
+        labeller: Gives the tags that the results are logged with.
     """
 
     claimed: Person | None = None
     seconds: float | None = None
     bodies: Sequence[str] = ()
     options: ReadOptions = AUTOMATIC
+    labeller: Labeller = BY_FOLDER
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,11 @@ class IdentifiedBody:
     identification: Identification
     result_id: int | None
     has_company: bool
-    skipped_pictures: Sequence[FileError] = ()
-    ghosts: Sequence[str] = ()
+    skipped_pictures: Sequence[FileError]
+    ghosts: Sequence[str]
     """The ids of the file's bodies that were passed over as being no person."""
+    file: RecordingFile
+    tags: Tags
 
 
 def identify_files(
@@ -79,7 +85,7 @@ def _identify_file(
     asked: ProbeOptions,
     progress: Progress,
 ) -> Iterator[IdentifiedBody]:
-    bodies = follow_bodies(file.read(asked.options))
+    bodies, tags = follow_bodies(file.read(asked.options)), asked.labeller.tags_of(file)
     people = people_among(bodies)
     wanted = bodies_with_ids(bodies, asked.bodies) or people
     probes, skipped = dict[FollowedBody, Recording](), dict[FollowedBody, list[FileError]]()
@@ -100,9 +106,17 @@ def _identify_file(
     ghosts = [body.id for body in bodies if body not in probes]
     for body in wanted:
         source = str(file.path)
-        result_id = log_result(recogniser.gallery, found[body], probes[body], source)
+        result_id = log_result(recogniser.gallery, found[body], probes[body], source, tags=tags)
         yield IdentifiedBody(
-            source, probes[body], found[body], result_id, len(probes) > 1, skipped[body], ghosts
+            source,
+            probes[body],
+            found[body],
+            result_id,
+            len(probes) > 1,
+            skipped[body],
+            ghosts,
+            file,
+            tags,
         )
 
 

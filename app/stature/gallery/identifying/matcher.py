@@ -43,6 +43,7 @@ class Matcher:
         cohorts: The one with the most joints first. Each of the others speaks only for its own
             people, and only when no name has been given.
         erased: Those who have left the gallery since the models were fitted. No answer has them.
+        closed_set: See `rank_then_decide`.
     """
 
     identifier: Identifier
@@ -50,6 +51,7 @@ class Matcher:
     strictness: Strictness
     people: Mapping[int, Person]
     erased: Set[int] = frozenset()
+    closed_set: bool = False
 
     def identify(
         self, recording: Recording, claimed: Person | None = None, budget: float = 1.0
@@ -63,6 +65,8 @@ class Matcher:
         if not cohorts:
             assert claimed is not None
             raise StatureError(f"{claimed.label} has no {recording.layout.title} recordings")
+        if self.closed_set and not claimed:  # the first cohort would always give a name
+            cohorts = [max(cohorts, key=lambda each: len(each.model.people))]
         first, *others = cohorts
         answer = self._answer(first, recording, claimed, budget)
         for cohort in others:
@@ -99,6 +103,7 @@ class Matcher:
                 cohort.verifier,
                 self.strictness,
                 claimed=id_of(claimed),
+                closed_set=self.closed_set,
                 budget=budget * min(2 * len(cohort.model.people) / everyone, 1),
             )
         figures = ruling.scores.evidence.items()
@@ -109,7 +114,7 @@ class Matcher:
             self._candidates(ruling),
             claimed,
             {name: np.asarray(value).item() for name, value in figures if not np.ndim(value)},
-            vars(self.identifier) | {"strictness": self.strictness},
+            vars(self.identifier) | {"strictness": self.strictness, "closed_set": self.closed_set},
             cohort.model.frame_weights(recording),
             self.identifier.adaptation(cohort.skeleton),
         )

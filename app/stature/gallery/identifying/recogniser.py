@@ -26,10 +26,15 @@ class Recogniser:
     """Identifies recordings against the gallery as it stands when each skeleton is first met."""
 
     def __init__(
-        self, gallery: GalleryStore, method: str | None = None, strictness: Strictness | None = None
+        self,
+        gallery: GalleryStore,
+        method: str | None = None,
+        strictness: Strictness | None = None,
+        *,
+        closed_set: bool = False,
     ) -> None:
         preferences = load_preferences(gallery)
-        self.gallery = gallery
+        self.gallery, self.closed_set = gallery, closed_set
         name = make_identifier(method or preferences.method).name
         self.identifier = load_recipe(gallery, name).identifier
         self.strictness = strictness or preferences.strictness
@@ -78,7 +83,9 @@ class Recogniser:
                 and people.keys() >= set(each.model.people.tolist()) >= each.own_people
                 for each in cohorts
             ):
-                return Matcher(self.identifier, cohorts, self.strictness, people)
+                return Matcher(
+                    self.identifier, cohorts, self.strictness, people, closed_set=self.closed_set
+                )
 
     def _models(self, cohort: Cohort, progress: Progress) -> CohortModels:
         verifier = current_verifier(self.gallery, cohort.skeleton, progress)

@@ -7,6 +7,9 @@ from enum import StrEnum, auto
 from stature.errors import FileError
 from stature.gallery.records.person import Person
 
+AMPLE_WALKS, AMPLE_SECONDS = 3, 20.0
+"""With less than either, another walk of a person is worth asking for."""
+
 
 class EnrolmentStatus(StrEnum):
     ENROLLED = auto()

@@ -61,8 +61,14 @@ class Identification:
 
     @property
     def strength(self) -> float:
-        """By how much the evidence clears the threshold."""
-        return self.verdict.margin or 0.0
+        """How far the evidence clears the threshold; in a closed set, which has none, all of it."""
+        margin = self.verdict.margin
+        return (self.verdict.score or 0.0) if margin is None else margin
+
+    @property
+    def is_closed_set(self) -> bool:
+        """Whether everyone was taken to be enrolled, so that a stranger would be named too."""
+        return bool(self.settings.get("closed_set"))
 
     @property
     def is_of_enrolled_walk(self) -> bool:
@@ -93,7 +99,9 @@ class Identification:
     def near_miss(self) -> Candidate | None:
         """Who an unknown body may well be. It is a question for the operator, never a name."""
         likeliest = self.likeliest
-        if self.decision is not Decision.UNKNOWN or likeliest is None or self.is_of_enrolled_walk:
+        if self.decision is not Decision.UNKNOWN or likeliest is None:
+            return None
+        if self.is_of_enrolled_walk or self.is_closed_set:
             return None
         return likeliest if (likeliest.chance or 0) >= NEAR_MISS_CHANCE else None
 

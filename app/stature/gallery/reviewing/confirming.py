@@ -21,7 +21,9 @@ def enrol_probe(
     gallery: GalleryStore, result: LoggedResult, enrollee: Enrollee
 ) -> EnrolmentOutcome:
     """Add a result's probe to a person, which also settles who it was."""
-    outcome = Enroller(gallery).enrol(load_probe(gallery, result), enrollee, result.source)
+    outcome = Enroller(gallery).enrol(
+        load_probe(gallery, result), enrollee, result.source, result.tags
+    )
     set_truth(gallery, [result.id], id_of(outcome.person))
     return outcome
 

@@ -12,6 +12,7 @@ from stature.gallery.storage.faces import delete_crops
 from stature.gallery.storage.people import people_named, person_row
 from stature.gallery.storage.recordings import IS_TAKE
 from stature.gallery.storage.redaction import Redactor
+from stature.gallery.storage.tags import redact_tags
 from stature_db.tables import (
     CandidateRow,
     FaceRow,
@@ -97,6 +98,7 @@ def _forget_names(session: Session, names: Collection[str]) -> None:
     session.execute(delete(RecordingRow).where(RecordingRow.id.in_(theirs)))
 
     redactor = Redactor(names, others=session.scalars(select(PersonRow.name)).all())
+    redact_tags(session, redactor.redact_prose)
     from_files = ~ResultRow.live
     nobodys = session.execute(select(ResultRow.id, ResultRow.source).where(from_files, _IS_NOBODYS))
     delete_results(session, [key for key, source in nobodys if redactor.names_them(source)])

@@ -44,6 +44,14 @@ def read_crops(session: Session, keys: Collection[FaceKey]) -> dict[int, list[Pi
     return dict(crops)
 
 
+def read_faces_by_recording(session: Session) -> dict[tuple[int, int | None], list[Pixels]]:
+    """By person and recording; a photo has no recording."""
+    crops = defaultdict(list)
+    for row in session.scalars(select(FaceRow).order_by(FaceRow.id)):
+        crops[row.person_id, row.recording_id].append(row.arrays["crop"])
+    return dict(crops)
+
+
 def find_crop(session: Session, crop: Pixels, *where: ColumnElement[bool]) -> FaceKey | None:
     query = select(FaceRow.id, FaceRow.person_id).where(FaceRow.arrays == {"crop": crop}, *where)
     row = session.execute(query).first()

@@ -10,6 +10,7 @@ from stature.gallery.storage.preferences import Preferences, load_preferences, r
 from stature.gallery.storage.recordings import IS_ENROLLED
 from stature.gallery.storage.reviews import reviews_revision
 from stature.gallery.storage.store import GalleryStore
+from stature.gallery.storage.tags import tags_revision
 from stature.gallery.storage.takes import abandoned_take_id
 from stature_db.tables import FaceRow, ModelRow, PersonRow, RecordingRow, ResultRow
 
@@ -50,7 +51,7 @@ def load_overview(gallery: GalleryStore) -> Overview:
         profiles = session.execute(
             select(PersonRow.notes, PersonRow.consented_on, PersonRow.keeps_faces)
         )
-        enrolment.append(hash(tuple(profiles)))
+        enrolment += [hash(tuple(profiles)), tags_revision(session)]
         method_uses_faces = read_recipe(session, preferences.method).identifier.uses_faces
         take, reviews = abandoned_take_id(gallery, session), reviews_revision(session)
     return Overview(

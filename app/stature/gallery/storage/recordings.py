@@ -17,6 +17,7 @@ from stature.gallery.storage.faces import delete_crops
 from stature.gallery.storage.people import person_row
 from stature.gallery.storage.store import GalleryStore
 from stature.skeleton import LAYOUTS, Joint, Layout, Recording, Skeleton
+from stature.tags import TagFilter, Tags, matches
 from stature_db.tables import FaceRow, MotionRow, RecordingRow, Role
 
 _MEMBER_COLUMNS = [
@@ -59,6 +60,7 @@ class StoredRecording:
     frames: int
     seconds: float
     created_at: datetime
+    tags: Tags
 
     @property
     def member(self) -> Member:
@@ -151,9 +153,12 @@ def load_recording(gallery: GalleryStore, recording_id: int) -> Recording:
 
 
 def list_recordings(
-    gallery: GalleryStore, person_id: int | None = None, ids: Collection[int] | None = None
+    gallery: GalleryStore,
+    person_id: int | None = None,
+    ids: Collection[int] | None = None,
+    where: TagFilter | None = None,
 ) -> list[StoredRecording]:
-    """The enrolled recordings of one person, with these ids, or all of them; oldest first."""
+    """The enrolled recordings of one person, with these ids or tags, or all; oldest first."""
     query = select(RecordingRow).where(IS_ENROLLED).order_by(RecordingRow.id)
     if person_id is not None:
         query = query.where(RecordingRow.person_id == person_id)
@@ -163,9 +168,10 @@ def list_recordings(
         return [
             StoredRecording(
                 *(row.id, row.person_id, row.content_hash, decode_skeleton(row.layout, row.joints)),
-                *(row.source, row.frames, row.seconds, row.created_at),
+                *(row.source, row.frames, row.seconds, row.created_at, row.tags),
             )
             for row in session.connection().execute(query)
+            if matches(row.tags, where or {})
         ]
 
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any
 
-from sqlalchemy import ColumnElement, insert, or_, select
+from sqlalchemy import insert, select
 
 from stature.errors import StatureError
 from stature.gallery.records.identification import Candidate, Identification
@@ -18,6 +18,7 @@ from stature.gallery.storage.recordings import insert_recording
 from stature.gallery.storage.store import GalleryStore
 from stature.identifiers import Decision, Verdict
 from stature.skeleton import Recording
+from stature.tags import Tags
 from stature_db.tables import CandidateRow, PersonRow, ResultRow, Role
 
 UNKNOWN_CLIP_DAYS = 7
@@ -50,33 +51,7 @@ class LoggedResult:
     identification: Identification
     review: Review
     true_person: Person | None
-
-
-@dataclass(frozen=True)
-class ResultFilter:
-    """Each field that is set narrows the results. Dates are local, and both ends count."""
-
-    person_id: int | None = None
-    since: date | None = None
-    until: date | None = None
-    method: str | None = None
-    decision: Decision | None = None
-    review: Review | None = None
-
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        if self.person_id is not None:
-            roles = (ResultRow.person_id, ResultRow.true_person_id, ResultRow.claimed_id)
-            yield or_(*(column == self.person_id for column in roles))
-        if self.since:
-            yield ResultRow.created_at >= datetime.combine(self.since, time.min)
-        if self.until:
-            yield ResultRow.created_at <= datetime.combine(self.until, time.max)
-        for name in ("method", "decision", "review"):
-            if wanted := getattr(self, name):
-                yield getattr(ResultRow, name) == str(wanted)
-
-
-EVERY_RESULT = ResultFilter()
+    tags: Tags
 
 
 def clip_expiry(person_id: int | None) -> datetime | None:
@@ -91,6 +66,7 @@ def log_result(
     source: str,
     *,
     live: bool = False,
+    tags: Tags | None = None,
 ) -> int | None:
     """Returns the result's id, or None if the person it is about has gone meanwhile."""
     verdict, candidates = identification.verdict, identification.candidates
@@ -111,11 +87,15 @@ def log_result(
             return None
         probe_id = None
         if probe:
-            expiry = clip_expiry(person_id)
-            probe_id = insert_recording(session, probe, Role.PROBE, source, person_id, expiry)
+            # In a closed set a stranger gets a name too, so it is no reason to keep their clip.
+            owner = None if identification.is_closed_set else person_id
+            probe_id = insert_recording(
+                session, probe, Role.PROBE, source, owner, clip_expiry(owner)
+            )
         row = ResultRow(
             source=storable(source),
             live=live,
+            tags=dict(tags or {}),
             probe_id=probe_id,
             method=identification.method,
             decision=verdict.decision,
@@ -144,13 +124,6 @@ def log_result(
         if ranking:
             session.connection().execute(insert(CandidateRow).values(result_id=row.id), ranking)
         return row.id
-
-
-def find_results(gallery: GalleryStore, wanted: ResultFilter = EVERY_RESULT) -> list[int]:
-    """The ids of the matching results, newest first."""
-    query = select(ResultRow.id).where(*wanted.conditions()).order_by(ResultRow.id.desc())
-    with gallery.reading() as session:
-        return list(session.connection().scalars(query))
 
 
 def load_results(gallery: GalleryStore, ids: Sequence[int]) -> Iterator[LoggedResult]:
@@ -203,4 +176,5 @@ def _result(row: Any, candidates: list[Any], people: dict[int, Person]) -> Logge
         identification,
         Review(row.review),
         people.get(row.true_person_id),
+        row.tags,
     )

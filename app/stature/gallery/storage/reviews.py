@@ -9,13 +9,8 @@ from sqlalchemy.orm import Session
 from stature.errors import StatureError
 from stature.gallery.storage.people import person_row
 from stature.gallery.storage.preferences import read_preference, write_preference
-from stature.gallery.storage.results import (
-    EVERY_RESULT,
-    ResultFilter,
-    Review,
-    clip_expiry,
-    load_results,
-)
+from stature.gallery.storage.result_search import EVERY_RESULT, ResultFilter
+from stature.gallery.storage.results import Review, clip_expiry, load_results
 from stature.gallery.storage.store import GalleryStore
 from stature_db.tables import RecordingRow, ResultRow
 

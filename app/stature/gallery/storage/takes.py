@@ -1,6 +1,7 @@
 """Enrolment takes that are not saved yet. Keeping them here lets them survive a crash."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -20,6 +21,7 @@ class UnfinishedTake:
     id: int | None
     enrollee: Enrollee
     recording: Recording
+    recorded_at: datetime = field(default_factory=datetime.now)
 
 
 def keep_take(
@@ -67,7 +69,7 @@ def latest_take(gallery: GalleryStore) -> UnfinishedTake | None:
         enrollee = Enrollee(
             row.source, row.person_id, consented_on=row.created_at.astimezone().date()
         )
-        return UnfinishedTake(row.id, enrollee, read_recording(session, row.id))
+        return UnfinishedTake(row.id, enrollee, read_recording(session, row.id), row.created_at)
 
 
 def _claim(gallery: GalleryStore, session: Session, take_id: int) -> None:

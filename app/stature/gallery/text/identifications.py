@@ -13,7 +13,7 @@ SOMEONE_ELSE = "Someone else"
 def headline(found: Identification) -> str:
     """The name, or what is said in its place."""
     if found.person:
-        return found.person.label
+        return f"{found.person.label} (closed set)" if found.is_closed_set else found.person.label
     if found.decision is Decision.INSUFFICIENT:
         return "Not enough to tell"
     if found.claimed:

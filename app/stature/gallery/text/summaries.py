@@ -1,12 +1,15 @@
 """Enrolments, models and reviews, each in a line."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from stature.gallery.records.enrolment import EnrolmentOutcome, EnrolmentStatus
+from stature.gallery.storage.result_search import ResultFilter
 from stature.gallery.storage.results import LoggedResult, Review
-from stature.gallery.storage.reviews import ReviewCounts
+from stature.gallery.storage.reviews import ReviewCounts, count_reviews
+from stature.gallery.storage.store import GalleryStore
 from stature.gallery.training.fitting import ModelState, ModelStatus
+from stature.identifiers.search import show_choices
 from stature.skeleton.quality import describe_dropped
 from stature.words import count_of
 
@@ -47,6 +50,8 @@ def describe_model(status: ModelStatus) -> str:
     )
     if status.state is not ModelState.READY:
         fitted += "; the gallery has changed since"
+    if status.chosen:
+        fitted += f"; auto chose {show_choices(status.chosen)}"
     return "; ".join([fitted, *status.notes])
 
 
@@ -63,3 +68,12 @@ def summarise_reviews(counts: ReviewCounts) -> str:
         f"{counts.right / counts.reviewed:.1%} right of {counts.reviewed:,} reviewed; "
         f"{count_of(counts.wrong_name, 'wrong name')}, {counts.missed:,} missed"
     )
+
+
+def summarise_batch(gallery: GalleryStore, result_ids: Sequence[int | None]) -> str:
+    """How a batch that was reviewed by its files' labels turned out."""
+    counts = count_reviews(gallery, ResultFilter(ids=list(filter(None, result_ids))))
+    parts = [summarise_reviews(counts)]
+    if left := len(result_ids) - counts.reviewed:
+        parts.append(f"{left:,} not reviewed, as the label fits several people or bodies, or none")
+    return "; ".join(filter(None, parts))

@@ -11,43 +11,68 @@ from stature.gallery.records.person import Person
 from stature.gallery.reviewing.measures import enrolled_measures
 from stature.gallery.storage.people import list_people
 from stature.gallery.storage.recordings import list_recordings, load_recording
-from stature.gallery.storage.results import EVERY_RESULT, ResultFilter, find_results, load_results
+from stature.gallery.storage.result_search import (
+    EVERY_RESULT,
+    ResultFilter,
+    ResultOrder,
+    find_results,
+)
+from stature.gallery.storage.results import load_results
 from stature.gallery.storage.store import GalleryStore
+from stature.gallery.storage.tags import result_tag_values
 from stature.progress import Progress, Step, counted, silent
+from stature.tags import TagFilter, matches, values_by_key
 
 _RESULT_COLUMNS = (
     *("result_id", "time", "source", "live", "method", "decision", "person", "person_id"),
     *("best_candidate", "best_candidate_id", "best_score", "check_score", "check_threshold"),
     *("claimed", "claimed_id", "review", "true_person", "true_person_id", "best_chance"),
+    "closed_set",
 )
 _LONGEST_FILE_NAME_BYTES = 150
 
 
 def export_recordings(
-    gallery: GalleryStore, folder: Path, progress: Progress = silent, person_id: int | None = None
+    gallery: GalleryStore,
+    folder: Path,
+    progress: Progress = silent,
+    person_id: int | None = None,
+    where: TagFilter | None = None,
 ) -> int:
-    """Write a folder per person, which `enroll` reads back. Returns the number of recordings."""
-    recordings = list_recordings(gallery, person_id)
+    """Write a folder per person, and a manifest of any tags. Returns the number of recordings."""
+    recordings = list_recordings(gallery, person_id, where=where)
     folders = _folder_names(list_people(gallery))
+    names = {each: f"{folders[each.person_id]}/recording-{each.id}.csv" for each in recordings}
     for stored in counted(recordings, "Exporting", progress):
-        path = folder / folders[stored.person_id] / f"recording-{stored.id}.csv"
-        write_csv(load_recording(gallery, stored.id), path)
+        write_csv(load_recording(gallery, stored.id), folder / names[stored])
+    if keys := list(values_by_key(each.tags for each in recordings)):
+        rows = ([name, *map(each.tags.get, keys)] for each, name in names.items())
+        write_table(folder / "manifest.csv", ["file", *keys], rows)
     return len(recordings)
 
 
-def export_features(gallery: GalleryStore, path: Path, progress: Progress = silent) -> int:
+def export_features(
+    gallery: GalleryStore, path: Path, progress: Progress = silent, where: TagFilter | None = None
+) -> int:
     """Write one row per enrolled recording with its 25 body measures. Returns their number."""
-    measures = enrolled_measures(gallery, progress)
+    measures = {
+        each: values
+        for each, values in enrolled_measures(gallery, progress).items()
+        if matches(each.tags, where or {})
+    }
+    keys = list(values_by_key(each.tags for each in measures))
     people = {person.id: person for person in list_people(gallery)}
     columns = ["person", "person_id", "recording_id", "source", "layout", "seconds"]
     rows = (
         [
             *_name_and_id(people.get(each.person_id)),
             *(each.id, each.source, each.skeleton.layout.name, each.seconds, *values),
+            *map(each.tags.get, keys),
         ]
         for each, values in measures.items()
     )
-    write_table(path, columns + [name.replace(" ", "_") for name in MEASURE_NAMES], rows)
+    columns += [name.replace(" ", "_") for name in MEASURE_NAMES]
+    write_table(path, columns + [f"tag_{key}" for key in keys], rows)
     return len(measures)
 
 
@@ -57,8 +82,10 @@ def export_results(
     progress: Progress = silent,
     wanted: ResultFilter = EVERY_RESULT,
 ) -> int:
-    """Write one row per result, oldest first. Returns their number."""
-    ids = find_results(gallery, wanted)[::-1]
+    """Write one row per result, oldest first unless they are sorted otherwise."""
+    ids, keys = find_results(gallery, wanted), list(result_tag_values(gallery))
+    if wanted.order is ResultOrder.TIME:
+        ids.sort()
 
     def rows() -> Iterator[list[object]]:
         for done, result in enumerate(load_results(gallery, ids)):
@@ -74,10 +101,11 @@ def export_results(
                 *_name_and_id(found.claimed),
                 result.review,
                 *_name_and_id(result.true_person),
-                best and best.chance,
+                *(best and best.chance, found.is_closed_set),
+                *map(result.tags.get, keys),
             ]
 
-    write_table(path, _RESULT_COLUMNS, rows())
+    write_table(path, [*_RESULT_COLUMNS, *(f"tag_{key}" for key in keys)], rows())
     return len(ids)
 
 

@@ -1,11 +1,12 @@
 """The files waiting to be enrolled, and what became of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stature.formats import RecordingFile
 from stature.gallery import Enrollee, EnrolmentOutcome, EnrolmentStatus, describe_enrolment
 from stature.gui.widgets.table import Column, Table
+from stature.tags import Tags, show_tags
 
 
 @dataclass(eq=False)
@@ -16,6 +17,7 @@ class Entry:
     enrollee: Enrollee | None = None
     bodies: Sequence[str] = ()
     outcome: EnrolmentOutcome | None = None
+    tags: Tags = field(default_factory=dict)
 
     @property
     def is_waiting(self) -> bool:
@@ -30,15 +32,11 @@ class Entry:
     @property
     def state(self) -> str:
         if self.outcome is None:
-            return "Waiting"
+            return show_tags(self.tags) or "Waiting"
         state = "Needs a choice" if self.outcome.needs_choice else self.outcome.status.capitalize()
         if self.outcome.warning:
             return f"{state}, but {self.outcome.warning}"
-        return (
-            f"{state}: {describe_enrolment(self.outcome)}"
-            if describe_enrolment(self.outcome)
-            else state
-        )
+        return ": ".join(filter(None, [state, describe_enrolment(self.outcome)]))
 
     @property
     def tone(self) -> str:

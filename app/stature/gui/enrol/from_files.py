@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from stature.errors import FileError, StatureError, cause_of
 from stature.formats import RecordingFile, find_files
+from stature.formats.labelling import BY_FOLDER
+from stature.formats.manifest import Manifest
 from stature.gallery import (
     Enroller,
     EnrolmentOutcome,
@@ -23,6 +25,7 @@ from stature.gallery import (
 )
 from stature.gui.enrol.file_list import Entry, file_table
 from stature.gui.enrol.identity import IdentityForm
+from stature.gui.enrol.labels import TagForm
 from stature.gui.enrol.namesakes import settle_namesakes
 from stature.gui.enrol.zip_names import with_names_settled
 from stature.gui.jobs import Job
@@ -58,7 +61,8 @@ class FileEnrolment(QWidget):
         )
         self.identity = IdentityForm(workspace)
         self.pattern = QLineEdit("{person}_*")
-        self.pattern.setToolTip("{person} stands for the name, and * for any other text")
+        self.pattern.setToolTip("{person} is the name, any other field a tag, and * any text")
+        self.tagging, self._labeller = TagForm(), BY_FOLDER
         self.table = file_table()
         self.player = Player(shows_quality=True)
         self.facts, self.advice, self.summary = paragraph(), paragraph(), paragraph(role="notice")
@@ -67,7 +71,7 @@ class FileEnrolment(QWidget):
 
         form = card(
             *(label("Whose walks are these?", "heading"), self.naming, self.pattern, self.identity),
-            *(STRETCH, self.advice, self.summary, self.enrol_button),
+            *(self.tagging, STRETCH, self.advice, self.summary, self.enrol_button),
             spacing=10,
             width=270,
         )
@@ -95,6 +99,8 @@ class FileEnrolment(QWidget):
 
         for signal in (self.naming.picked, self.identity.changed, self.pattern.textChanged):
             signal.connect(self._name_entries)
+        self.tagging.changed.connect(self._name_entries)
+        self.tagging.manifest_chosen.connect(self._use_manifest)
         workspace.gallery_changed.connect(self._forget_the_gone)
         self.table.current_changed.connect(self._preview)
         self._name_entries()
@@ -126,6 +132,12 @@ class FileEnrolment(QWidget):
         self.summary.hide()
         self._list()
 
+    def _use_manifest(self, manifest: Manifest) -> None:
+        if any(row.person for row in manifest.rows.values()):
+            self.naming.choose(NameSource.FOLDER)
+        if not any(entry.is_waiting for entry in self._entries):
+            self.add(manifest.files)
+
     def _clear(self) -> None:
         self._entries = []
         self.summary.hide()
@@ -155,18 +167,24 @@ class FileEnrolment(QWidget):
         enrollee = self.identity.enrollee
         enrollee = enrollee if naming is NameSource.TYPED else replace(enrollee, name=None)
         pattern = self.pattern.text() if naming is NameSource.PATTERN else None
+        labeller = self.tagging.labeller(pattern)
+        if not self._busy:
+            self._labeller = labeller or BY_FOLDER
         for entry in self._entries:
             if entry.is_waiting and not self._busy:
-                entry.enrollee = None
+                entry.enrollee, entry.tags = None, {}
                 with suppress(FileError):
-                    entry.enrollee = Submission(entry.file, enrollee, pattern).named_enrollee()
+                    entry.enrollee = Submission(
+                        entry.file, enrollee, self._labeller
+                    ).named_enrollee()
+                    entry.tags = self._labeller.tags_of(entry.file)
         count = len(self._ready())
         files = count_of(count, "file")
         retrying = all(entry.outcome for entry in self._ready())
         self.enrol_button.setText(
             (f"Try {files} again" if retrying else f"Enrol {files}") if count else "Enrol"
         )
-        self.enrol_button.setEnabled(count > 0 and not self._busy)
+        self.enrol_button.setEnabled(count > 0 and not self._busy and labeller is not None)
         self.table.repaint_rows()
 
     def _ready(self) -> list[Entry]:
@@ -213,7 +231,7 @@ class FileEnrolment(QWidget):
 
     def _enrol(self, entries: Sequence[Entry], enroller: Enroller) -> None:
         submissions = [
-            Submission(each.file, each.enrollee, bodies=each.bodies)
+            Submission(each.file, each.enrollee, self._labeller, bodies=each.bodies)
             for each in entries
             if each.enrollee
         ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
@@ -22,24 +22,26 @@ from stature.gallery import (
     headline_with_question,
     identify_files,
     short_source,
+    summarise_batch,
+    take_truth,
 )
 from stature.gui.jobs import Job
 from stature.gui.widgets.candidates import CandidateBars, VerdictLabel
 from stature.gui.widgets.controls import Button, Picker
-from stature.gui.widgets.dialogs import RECORDING_FILES, choose_files, choose_folder
+from stature.gui.widgets.dialogs import RECORDING_FILES, ask, choose_files, choose_folder
 from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.import_dialog import ImportDialog
-from stature.gui.widgets.layouts import STRETCH, card, column, panel, row, stack
+from stature.gui.widgets.layouts import card, column, panel, row, stack
 from stature.gui.widgets.near_miss import NearMissQuestion
 from stature.gui.widgets.player import Player
 from stature.gui.widgets.plot_view import PlotView
 from stature.gui.widgets.table import Column, Table
-from stature.gui.widgets.text import DECISION_TONES, label
+from stature.gui.widgets.text import DECISION_TONES, ShrinkingLabel, label
 from stature.gui.workspace import Workspace
-from stature.progress import Cancelled, Progress
+from stature.progress import Cancelled, Progress, counted
 from stature.reports.plots.evidence import draw_scores_over_time
 from stature.reports.stage import Playback, Tag
-from stature.words import sentence
+from stature.words import count_of, sentence
 
 Reply = IdentifiedBody | FileError
 
@@ -51,6 +53,7 @@ class FileIdentification(QWidget):
         self._paths: Sequence[Path] = ()
         self.method: str | None = None
         """In place of the gallery's active one."""
+        self.closed_set = False
         self.player = Player(shows_quality=True)
         self.verdict, self.candidates = VerdictLabel(), CandidateBars(4)
         self.question = NearMissQuestion(workspace, self._note_answer)
@@ -91,9 +94,18 @@ class FileIdentification(QWidget):
             )
         )
         self._more.hide()
-        self._totals = label(role="muted")
+        self.totals = ShrinkingLabel(role="muted")
+        self.totals.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.score_button = Button(
+            "Score by folder names…", self._score, tip="Review them all at once"
+        )
+        self.score_button.hide()
         self.setLayout(
-            column(row(self.claim, self._more, STRETCH, self._totals), (self._body, 1), spacing=10)
+            column(
+                row(self.claim, self._more, self.score_button, (self.totals, 1)),
+                (self._body, 1),
+                spacing=10,
+            )
         )
 
         self.replies.current_changed.connect(self._show_current)
@@ -116,13 +128,14 @@ class FileIdentification(QWidget):
         self, find: Callable[[], Sequence[RecordingFile]], earlier: Sequence[Reply] = ()
     ) -> None:
         gallery, claimed, method = self._workspace.gallery, self.claim.value, self.method
+        closed_set = self.closed_set
 
         def work(progress: Progress) -> list[Reply]:
             question = ProbeOptions(claimed)
             replies = list(earlier)
             with suppress(Cancelled):  # what was answered so far is still worth showing
                 for reply in identify_files(
-                    Recogniser(gallery, method), find(), question, progress
+                    Recogniser(gallery, method, closed_set=closed_set), find(), question, progress
                 ):
                     replies.append(reply)
             return replies
@@ -159,14 +172,31 @@ class FileIdentification(QWidget):
         self._body.setCurrentIndex(bool(replies))
         self._more.setVisible(bool(replies))
         self.replies.setVisible(len(replies) > 1)
+        self.score_button.setVisible(len(replies) > 1)
         self.replies.show_items(replies)
-        self._totals.say(_count(replies) if len(replies) > 1 else "")
+        self.totals.say(_count(replies) if len(replies) > 1 else "")
         unsettled = {each.path for each in replies if isinstance(each, AmbiguousFileError)}
         if unsettled:
             files = [each for each in find_files(self._paths) if each.path in unsettled]
             if ImportDialog(self, self._workspace, files[0], pick_body=False).settle() is not None:
                 answered = [each for each in replies if not isinstance(each, AmbiguousFileError)]
                 self._identify(lambda: files, answered)
+
+    def _score(self) -> None:
+        gallery = self._workspace.gallery
+        bodies = [each for each in self.replies.items if isinstance(each, IdentifiedBody)]
+        text = (
+            "Each file is taken to be the person whom its folder names, and a stranger if nobody "
+            "enrolled has that name. Review lists them, and can undo it."
+        )
+
+        def score(progress: Progress) -> str:
+            for body in counted(bodies, "Scoring", progress):
+                take_truth(gallery, body)
+            return summarise_batch(gallery, [body.result_id for body in bodies])
+
+        if ask(self, f"Review {count_of(len(bodies), 'result')} at once?", text, ["Score"]) == 0:
+            self._workspace.edit(score, self.totals.say, "Scoring")
 
     def _show_current(self) -> None:
         reply = self.replies.current

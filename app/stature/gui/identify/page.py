@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QHideEvent
+
 from stature.gui.identify.from_files import FileIdentification
 from stature.gui.identify.from_sensor import LiveIdentification
 from stature.gui.page import Page
-from stature.gui.widgets.controls import Button, Picker, Switch
+from stature.gui.widgets.controls import Button, Picker, Switch, check_box
 from stature.gui.widgets.layouts import STRETCH, stack
 from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
@@ -29,6 +31,11 @@ class IdentifyPage(Page):
             lambda: workspace.prefer(method=self.method.value),
             tip="Make this the gallery's active method, in the window and on the command line",
         )
+        self.closed_set = check_box(
+            "Everyone here is enrolled",
+            "Name the method's first candidate with no check for strangers, as the papers do. "
+            "A stranger then gets a name too. It ends when you leave this page.",
+        )
         self._active = workspace.overview.preferences.method
         self.method.choose(self._active)
         self._body = stack(self.live, self.files, self.nobody_enrolled("account-search-outline"))
@@ -36,6 +43,8 @@ class IdentifyPage(Page):
             "Identify",
             self._body,
             self.view,
+            12,
+            self.closed_set,
             STRETCH,
             self.activate_button,
             label("Method", "muted"),
@@ -43,6 +52,8 @@ class IdentifyPage(Page):
         )
 
         self.view.switched.connect(self.reload)
+        self.closed_set.toggled.connect(self._assume_enrolled)
+        self.closed_set.clicked.connect(self.files.ask_again)
         self.method.picked.connect(self._change_method)
         self.reload_on(workspace.gallery_changed, workspace.preferences_changed)
         self.view.switch_to(_LIVE if workspace.has_used_sensor else _FILES)
@@ -60,6 +71,14 @@ class IdentifyPage(Page):
             self.view.switch_to(_FILES)
             self.files.identify(paths)
         return bool(self.workspace.overview.recordings)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # another page is shown, whose checks must be real
+            self.closed_set.setChecked(False)
+
+    def _assume_enrolled(self, closed_set: bool) -> None:
+        self.files.closed_set = closed_set
+        self.workspace.live.assume_enrolled(closed_set)
 
     def _change_method(self) -> None:
         self._use_chosen_method()

@@ -18,6 +18,7 @@ from stature.gallery import (
     merge_people,
     move_recording,
     short_source,
+    tag_recordings,
 )
 from stature.gui.jobs import Job
 from stature.gui.people.analysis import Analysis, WalkAnalysis
@@ -29,8 +30,10 @@ from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import card, column, panel, row, stack
 from stature.gui.widgets.person_dialog import choose_person
 from stature.gui.widgets.player import Player
+from stature.gui.widgets.tags import TagEditor
 from stature.gui.widgets.text import ShrinkingLabel
 from stature.gui.workspace import Workspace
+from stature.tags import TagFilter, show_tags
 from stature.words import count_of
 
 
@@ -47,6 +50,9 @@ class PersonDetails(QWidget):
         self.faces = FacesPanel(workspace)
         self.analysis.addTab(self.faces, "Faces")
         self.recordings = Picker[StoredRecording](tip="Which recording to show", letters=12)
+        self.tags = ShrinkingLabel(role="muted")
+        self.where: TagFilter = {}
+        """Only the recordings with these tags are offered."""
         self.recordings.picked.connect(self._load_recording)
 
         person_menu = menu_button(
@@ -61,14 +67,18 @@ class PersonDetails(QWidget):
         )
         recording_menu = menu_button(
             "",
-            {"Move to another person…": self._move_recording, "Delete…": self._delete_recording},
+            {
+                "Tags…": self._edit_tags,
+                "Move to another person…": self._move_recording,
+                "Delete…": self._delete_recording,
+            },
             icon="dots-horizontal",
-            tip="Move or delete this recording",
+            tip="Tag, move or delete this recording",
         )
         edit = Button(
             "Edit…", self._edit, icon="pencil-outline", tip="Name, consent and notes", key="F2"
         )
-        playback = column(row((self.recordings, 1), recording_menu), (self.player, 1))
+        playback = column(row((self.recordings, 1), recording_menu), self.tags, (self.player, 1))
         self._body = stack(
             panel(row((playback, 5), (card(self.analysis, margins=5), 6), spacing=12)),
             EmptyState(
@@ -101,7 +111,7 @@ class PersonDetails(QWidget):
         self._body.setEnabled(False)
         self._workspace.jobs.start(
             Job(
-                lambda _: list_recordings(self._gallery, profile.person.id),
+                lambda _: list_recordings(self._gallery, profile.person.id, where=self.where),
                 lambda recordings: self._offer(recordings, recording_id),
                 slot=self,
             )
@@ -125,6 +135,7 @@ class PersonDetails(QWidget):
 
     def _load_recording(self) -> None:
         stored, jobs = self.recordings.value, self._workspace.jobs
+        self.tags.say(show_tags(stored.tags, "  ·  "))
         jobs.start(
             Job(
                 lambda _: WalkAnalysis.of(load_recording(self._gallery, stored.id)),
@@ -180,6 +191,18 @@ class PersonDetails(QWidget):
                 "recording",
                 folder,
             )
+
+    def _edit_tags(self) -> None:
+        stored = self.recordings.value
+        editor = TagEditor(self, short_source(stored.source), stored.tags)
+        if editor.choice() == 0:
+            changes, for_all = editor.changes, editor.for_all.isChecked()
+
+            def save(_: object) -> None:
+                chosen = list_recordings(self._gallery, stored.person_id) if for_all else [stored]
+                tag_recordings(self._gallery, [each.id for each in chosen], changes)
+
+            self._workspace.edit(save)
 
     def _move_recording(self) -> None:
         stored = self.recordings.value

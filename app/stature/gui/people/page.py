@@ -1,12 +1,20 @@
 """The People page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from stature.gallery import Finding, Profile, check_gallery, erase_people, list_profiles
+from stature.gallery import (
+    Finding,
+    Profile,
+    check_gallery,
+    enrolled_tags,
+    erase_people,
+    list_profiles,
+)
 from stature.gui.jobs import Job
 from stature.gui.page import Page
 from stature.gui.people.check_dialog import choose_finding
@@ -17,7 +25,9 @@ from stature.gui.widgets.empty import EmptyState
 from stature.gui.widgets.layouts import STRETCH, column, panel, row, stack
 from stature.gui.widgets.person_dialog import SearchBox
 from stature.gui.widgets.table import Column, Table
+from stature.gui.widgets.tags import TagPicker
 from stature.gui.workspace import Workspace
+from stature.tags import Tags, matches, values_by_key
 from stature.words import count_of, list_some
 
 
@@ -43,14 +53,18 @@ class PeoplePage(Page):
             headed=False,
         )
         self.search = SearchBox(self.table)
+        self.where = TagPicker("Any tags", "Show only the recordings with these tags")
+        self._tags: Mapping[int, Sequence[Tags]] = {}
         self.details = PersonDetails(workspace)
         self._erase_button = Button("Erase…", self._erase, role="danger")
         self._erase_button.hide()
         self._right = stack(
             self.details,
-            EmptyState("account-search-outline", "Nobody has that name", "Try fewer letters."),
+            EmptyState("account-search-outline", "Nobody fits that", "Try fewer letters or tags."),
         )
-        listing = panel(column(self.search, (self.table, 1), self._erase_button), width=200)
+        listing = panel(
+            column(self.search, self.where, (self.table, 1), self._erase_button), width=200
+        )
         self._body = stack(
             panel(row(listing, (self._right, 1), spacing=14)),
             self.nobody_enrolled("account-multiple-outline"),
@@ -63,6 +77,7 @@ class PeoplePage(Page):
         )
         self.lay_out("People", self._body, STRETCH, self.check_button)
 
+        self.where.picked.connect(self._filter)
         self.search.textChanged.connect(self._filter)
         self.table.current_changed.connect(self._show_current)
         self.table.selectionModel().selectionChanged.connect(self._offer_erasing)
@@ -72,10 +87,11 @@ class PeoplePage(Page):
         self.reload_on(workspace.gallery_changed)
 
     def reload(self) -> None:
+        gallery = self.workspace.gallery
         self.check_button.setEnabled(bool(self.workspace.overview.recordings))
         self._body.setCurrentIndex(0 if self.workspace.overview.people else 1)
         self.workspace.jobs.start(
-            Job(lambda _: list_profiles(self.workspace.gallery), self._list, slot=self)
+            Job(lambda _: (list_profiles(gallery), enrolled_tags(gallery)), self._list, slot=self)
         )
 
     def take_files(self, paths: list[Path]) -> bool:
@@ -91,12 +107,20 @@ class PeoplePage(Page):
         self.search.blockSignals(False)
         self._filter()
 
-    def _list(self, profiles: Sequence[Profile]) -> None:
-        self._profiles = profiles
+    def _list(self, listing: tuple[Sequence[Profile], Mapping[int, Sequence[Tags]]]) -> None:
+        self._profiles, self._tags = listing
+        self.where.offer(values_by_key(chain.from_iterable(self._tags.values())))
         self._filter()
 
     def _filter(self) -> None:
         shown = [each for each in self._profiles if self.search.admits(each.person)]
+        self.details.where = wanted = self.where.wanted
+        if wanted:
+            shown = [
+                each
+                for each in shown
+                if any(matches(tags, wanted) for tags in self._tags.get(each.person.id, ()))
+            ]
         ids = [each.person.id for each in shown]
         self.table.show_items(shown, ids.index(self._shown_id) if self._shown_id in ids else 0)
 

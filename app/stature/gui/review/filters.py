@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stature.gallery import ResultFilter, Review
+from stature.gallery import ResultFilter, ResultOrder, Review
 from stature.gui.widgets.controls import DayEdit, Picker
 from stature.gui.widgets.layouts import STRETCH, panel, row
+from stature.gui.widgets.tags import TagPicker
 from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
 from stature.identifiers import METHODS, Decision
@@ -42,6 +43,8 @@ class FilterBar(QWidget):
         self.review = Picker[Review | None](
             [("Any review", None), *((each.capitalize(), each) for each in Review)], "Review state"
         )
+        self.tags = TagPicker("Any tags", "Results with these tags")
+        self._order, self._descending = ResultOrder.TIME, True
         self._days = panel(row(self.since, label("and", "muted"), self.until, spacing=4))
         self._days.hide()
         self.setLayout(
@@ -52,6 +55,7 @@ class FilterBar(QWidget):
                 self.method,
                 self.decision,
                 self.review,
+                self.tags,
                 STRETCH,
             )
         )
@@ -59,6 +63,7 @@ class FilterBar(QWidget):
         self.period.picked.connect(lambda: self._days.setVisible(self.period.value == _CHOSEN_DAYS))
         for picker in (self.person, self.period, self.method, self.decision, self.review):
             picker.picked.connect(self.changed)
+        self.tags.picked.connect(self.changed)
         for day in (self.since, self.until):
             day.dateChanged.connect(self.changed)
         workspace.gallery_changed.connect(self._offer_people)
@@ -78,7 +83,14 @@ class FilterBar(QWidget):
             self.method.value,
             self.decision.value,
             self.review.value,
+            self.tags.wanted,
+            order=self._order,
+            descending=self._descending,
         )
+
+    def sort_by(self, order: ResultOrder, *, descending: bool) -> None:
+        self._order, self._descending = order, descending
+        self.changed.emit()
 
     def _offer_people(self) -> None:
         people = self._workspace.overview.people

@@ -21,6 +21,7 @@ from stature.gallery import (
     export_results,
     id_of,
     load_probe,
+    result_tag_values,
     set_truth,
     summarise_reviews,
     warning_for,
@@ -29,8 +30,8 @@ from stature.gui.jobs import Job
 from stature.gui.page import Page
 from stature.gui.review.filters import FilterBar
 from stature.gui.review.inspector import ResultInspector
-from stature.gui.review.rows import ResultRows, results_table
-from stature.gui.widgets.controls import Button, menu_button
+from stature.gui.review.rows import COLUMNS_BESIDE_DETAILS, SORT_ORDERS, ResultRows, results_table
+from stature.gui.widgets.controls import Button, Switch, menu_button
 from stature.gui.widgets.dialogs import (
     CSV_FILES,
     HTML_FILES,
@@ -107,7 +108,8 @@ class ReviewPage(Page):
 
         self.table.setMinimumWidth(400)
         keys = ShrinkingLabel(_KEY_HINTS, "muted")
-        detail = column((self.inspector, 1), self.question, actions)
+        self._details = detail = panel(column((self.inspector, 1), self.question, actions))
+        self.view = Switch(["Details", "Table"])
         self._listing = stack(
             panel(row((column((self.table, 1), keys), 2), (detail, 3), spacing=14)),
             EmptyState(
@@ -125,7 +127,9 @@ class ReviewPage(Page):
         self._export_button = Button(
             "Export CSV…", self._export, tip="The results that pass the filters"
         )
-        self.lay_out("Review", self._body, self.count, STRETCH, self.accuracy, self._export_button)
+        self.lay_out(
+            "Review", self._body, self.view, self.count, STRETCH, self.accuracy, self._export_button
+        )
 
         for rank in range(_CANDIDATE_KEYS):
             QShortcut(QKeySequence(str(rank + 1)), self, partial(self._settle_on_candidate, rank))
@@ -137,11 +141,27 @@ class ReviewPage(Page):
         self.reload_on(workspace.results_changed, workspace.gallery_changed)
         workspace.reviews_changed.connect(self._show_reviews)
         self.setFocusProxy(self.table)
+        self.table.sorted_by.connect(self._sort)
+        self.table.offer_sorting(0, descending=True)
+        self.view.switched.connect(self._show_view)
+        self._show_view(0)
+
+    def _show_view(self, is_table: int) -> None:
+        self._details.setVisible(not is_table)
+        for index in range(COLUMNS_BESIDE_DETAILS, self.table.model().columnCount()):
+            self.table.setColumnHidden(index, not is_table)
+
+    def _sort(self, index: int, descending: bool) -> None:
+        if index < len(SORT_ORDERS):
+            self.filters.sort_by(SORT_ORDERS[index], descending=descending)
 
     def reload(self) -> None:
         gallery, wanted, shown = self.workspace.gallery, self.filters.wanted, self._shown_id()
         self.workspace.jobs.start(
             Job(lambda _: ResultRows.matching(gallery, wanted, shown), self._list, slot=self)
+        )
+        self.workspace.jobs.start(
+            Job(lambda _: result_tag_values(gallery), self.filters.tags.offer, slot=self.filters)
         )
         self._tally()
 

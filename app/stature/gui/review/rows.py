@@ -8,6 +8,7 @@ from stature.gallery import (
     GalleryStore,
     LoggedResult,
     ResultFilter,
+    ResultOrder,
     Review,
     describe_review,
     find_results,
@@ -18,6 +19,7 @@ from stature.gallery import (
 )
 from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import DECISION_TONES
+from stature.tags import show_tags
 
 _PAGE_ROWS = 40
 _PAGES_KEPT = 25
@@ -67,6 +69,14 @@ class ResultRows(Sequence[LoggedResult | None]):
         return self._pages[number]
 
 
+SORT_ORDERS = (
+    *(ResultOrder.TIME, ResultOrder.SOURCE, ResultOrder.PERSON, ResultOrder.REVIEW),
+    *(ResultOrder.TRUE_PERSON, ResultOrder.METHOD, ResultOrder.CHANCE, ResultOrder.SCORE),
+)
+"""What each column sorts by."""
+COLUMNS_BESIDE_DETAILS = 4
+
+
 def results_table() -> Table[LoggedResult]:
     return Table[LoggedResult](
         [
@@ -92,10 +102,40 @@ def results_table() -> Table[LoggedResult]:
                 "Review",
                 lambda each: "–" if each.review is Review.UNREVIEWED else each.review.capitalize(),
                 letters=8,
-                detail=lambda each: describe_review(each),
+                detail=describe_review,
             ),
+            Column("True person", _true_person),
+            Column("Method", lambda each: each.identification.method, letters=9),
+            Column(
+                "Chance",
+                lambda each: _of_first(each, "{0.chance:.1%}"),
+                letters=8,
+                tip="Of the first candidate",
+                numeric=True,
+            ),
+            Column(
+                "Score",
+                lambda each: _of_first(each, "{0.score:.3f}"),
+                letters=7,
+                tip="The method's own, for its first candidate",
+                numeric=True,
+            ),
+            Column("Tags", lambda each: show_tags(each.tags), tone=lambda _: "muted"),
         ],
         several=True,
+    )
+
+
+def _true_person(result: LoggedResult) -> str:
+    if result.true_person:
+        return result.true_person.label
+    return "A stranger" if result.review is Review.STRANGER else "–"
+
+
+def _of_first(result: LoggedResult, template: str) -> str:
+    candidates = result.identification.candidates
+    return (
+        template.format(candidates[0]) if candidates and candidates[0].chance is not None else "–"
     )
 
 

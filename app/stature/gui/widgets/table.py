@@ -86,6 +86,8 @@ class _Rows(QAbstractTableModel):
 
 class Table(QTableView, Generic[T]):
     current_changed = Signal()
+    sorted_by = Signal(int, bool)
+    """A heading was clicked: its column, and whether the largest should come first."""
 
     def __init__(
         self, columns: Sequence[Column[T]], *, several: bool = False, headed: bool = True
@@ -155,6 +157,16 @@ class Table(QTableView, Generic[T]):
             own = [row for _, row in run]
             selection.select(self._rows.index(own[0], 0), self._rows.index(own[-1], 0))
         self.selectionModel().select(selection, flags.Select | flags.Rows)
+
+    def offer_sorting(self, column: int, *, descending: bool) -> None:
+        """Let headings be clicked. Whoever owns the items sorts them."""
+        header, falling = self.horizontalHeader(), Qt.SortOrder.DescendingOrder
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(column, falling if descending else Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(
+            lambda at, order: self.sorted_by.emit(at, order == falling)
+        )
 
     def keyboardSearch(self, search: str) -> None:
         """Nothing: it would read every row, and pages use letters as commands."""

@@ -43,6 +43,8 @@ class Report:
     """Pictures are painted last, one at a time, so that a window can stay responsive."""
 
     title: str
+    drawings: dict[str, Drawing] = field(default_factory=dict)
+    """Its plots by description, to save one by one."""
     _parts: list[str | _Picture] = field(default_factory=list)
 
     def heading(self, text: str) -> None:
@@ -59,6 +61,7 @@ class Report:
         self._parts.append(_Picture(description, paint))
 
     def plot(self, description: str, drawing: Drawing) -> None:
+        self.drawings[description] = drawing
         self.picture(description, lambda: render_picture(drawing, LIGHT, PICTURE_SIZE))
 
     def html(self) -> Iterator[str]:

@@ -6,15 +6,18 @@ from functools import partial
 from stature.evaluation import Failure
 from stature.evaluation.metrics import RANKING_METRICS, tabulate
 from stature.evaluation.open_set_results import OPEN_SET_METRICS
+from stature.evaluation.paired import PAIRED_HEADINGS
 from stature.evaluation.study import Study
+from stature.evaluation.tables import condition_table
 from stature.identifiers.settings import show_settings
 from stature.reports.html.document import Report
-from stature.reports.plots.evaluation import draw_cmc, draw_confusion
+from stature.reports.plots.evaluation import draw_cmc, draw_confusion, draw_score_matrix
 from stature.reports.plots.open_set import (
     draw_accuracy_over_time,
     draw_score_histograms,
     draw_trade_off,
 )
+from stature.reports.plots.verification import draw_conditions, draw_det, draw_roc
 from stature.words import sentence
 
 
@@ -32,10 +35,25 @@ def evaluation_report(study: Study) -> Report:
             report.paragraph(f"{outcome.label} did not run: {outcome.reason}.")
     if study.results:
         report.plot("Cumulative match curves", partial(draw_cmc, results=study.results))
+        report.plot("DET", partial(draw_det, results=study.results))
+        report.plot("ROC", partial(draw_roc, results=study.results))
+    if study.paired_tests:
+        report.heading("Paired tests, with people as the units")
+        report.table(PAIRED_HEADINGS, (each.cells for each in study.paired_tests))
+    if study.conditions:
+        report.heading(f"By {study.by}")
+        report.plot(f"Rank-1 by {study.by}", partial(draw_conditions, study=study))
+        report.table(*condition_table(study))
+    if study.results:
+        report.heading("Person by person")
     for result in study.results:
         report.plot(
             f"Confusions of {result.label}",
             partial(draw_confusion, result=result, labels=study.labels),
+        )
+        report.plot(
+            f"Mean scores of {result.label}",
+            partial(draw_score_matrix, result=result, labels=study.labels),
         )
 
     _add_strangers(report, study)
@@ -61,10 +79,11 @@ def _add_strangers(report: Report, study: Study) -> None:
             partial(draw_trade_off, results=study.open_sets),
         )
     for label, result in study.open_sets.items():
-        report.paragraph(f"{label}:")
-        report.plot("Log odds", partial(draw_score_histograms, result=result, label=label))
         report.plot(
-            "Accuracy against seconds seen",
+            f"Log odds of {label}", partial(draw_score_histograms, result=result, label=label)
+        )
+        report.plot(
+            f"Accuracy against seconds seen of {label}",
             partial(draw_accuracy_over_time, result=result, label=label),
         )
     for label, reason in study.untested.items():
