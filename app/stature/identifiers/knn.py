@@ -1,7 +1,9 @@
 """k nearest neighbours on the 25 body measures, the strongest baseline in Kwon and Lee (2020)."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +13,15 @@ from stature.features.measures import BODY_MEASURES
 from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.protocol import Identifier, Model, Scores, TrainingSet
 from stature.identifiers.scaling import Scaler
+from stature.identifiers.search import SearchGrid
 from stature.identifiers.settings import setting
 from stature.progress import Progress, silent
 
 # The search keeps the earlier of two equal choices, so each list starts with the paper's usual one.
 _NEIGHBOURS = (3, 1, 2, 5)
-_METRIC_ORDERS = {"cityblock": 1, "euclidean": 2}
+_EXPONENTS = {"cityblock": 1.0, "euclidean": 2.0}
+_MINKOWSKI = "minkowski"
+_MINKOWSKI_EXPONENTS = (1.0, 0.5, 0.75, 1.5, 2.0, 3.0)
 _WEIGHT_POWERS = {"squared-inverse": 2, "inverse": 1, "equal": 0}
 _MOST_SEARCH_QUERIES = 800
 
@@ -29,10 +34,16 @@ class NeighbourModel(Model):
     k: int
     metric: str
     weights: str
+    exponent: float
+    search: SearchGrid
+
+    def search_grid(self) -> SearchGrid | None:
+        return self.search if self.search.axes else None
 
     def score(self, sample: Sample) -> Scores:
         """Each person's share of the vote."""
-        distances = _distances(self.rows, self.scaler(sample[BODY_MEASURES]["values"]), self.metric)
+        query = self.scaler(sample[BODY_MEASURES]["values"])
+        distances = _distances(self.rows, query, self.exponent)
         nearest = np.argsort(distances)[: self.k]
         weights = _weigh(distances[nearest], self.weights)
         votes = np.bincount(self.classes[nearest], weights, len(self.people))
@@ -46,6 +57,8 @@ class NeighbourModel(Model):
             "metric": self.metric,
             "weights": self.weights,
         }
+        if self.metric == _MINKOWSKI:
+            evidence["exponent"] = self.exponent
         return Scores(self.people, values / values.sum(), evidence=evidence)
 
 
@@ -58,11 +71,17 @@ class NearestNeighbours(Identifier):
         "A baseline from Kwon and Lee (2020)."
     )
     model_type = NeighbourModel
+    version = 2
 
     k: int | None = setting(None, "How many walks vote", within=(1, 50))
-    metric: str | None = setting(None, "How distance is measured", choices=tuple(_METRIC_ORDERS))
+    metric: str | None = setting(
+        None, "How distance is measured", choices=(*_EXPONENTS, _MINKOWSKI)
+    )
     weights: str | None = setting(
         None, "How a vote falls with distance", choices=tuple(_WEIGHT_POWERS)
+    )
+    exponent: float | None = setting(
+        None, "The power of the Minkowski distance; 1 is city block", within=(0.1, 10)
     )
 
     @property
@@ -73,32 +92,56 @@ class NearestNeighbours(Identifier):
         measures = data.stack(BODY_MEASURES, "values")
         scaler = fit_measure_scaler(measures, len(measures))
         rows, classes = scaler(measures), data.classes
+        tried = self._values_to_try()
+        search = _search(tried, rows, classes, seed)
+        best: dict[str, Any] = {name: values[0] for name, values in tried.items()} | search.best
         return NeighbourModel(
-            data.people, scaler, rows, classes, *self._search(rows, classes, seed)
+            data.people,
+            scaler,
+            rows,
+            classes,
+            best["k"],
+            best["metric"],
+            best["weights"],
+            _EXPONENTS.get(best["metric"], best["exponent"]),
+            search,
         )
 
-    def _search(self, rows: Floats, classes: Integers, seed: int) -> tuple[int, str, str]:
-        """Choose the settings left open, by leaving out one training walk at a time."""
-        neighbours = [self.k] if self.k else _NEIGHBOURS
-        queries = np.random.default_rng(seed).permutation(len(rows))[:_MOST_SEARCH_QUERIES]
-        hits = {}
-        for metric in [self.metric] if self.metric else _METRIC_ORDERS:
-            distances = np.stack([_distances(rows, rows[query], metric) for query in queries])
-            distances[np.arange(len(queries)), queries] = np.inf
-            order = np.argsort(distances, axis=1)[:, :-1]
-            for k, weights in product(
-                neighbours, [self.weights] if self.weights else _WEIGHT_POWERS
-            ):
-                voters = classes[order[:, :k]]
-                weight = _weigh(np.take_along_axis(distances, order[:, :k], axis=1), weights)
-                backing = np.einsum("qab,qb->qa", voters[:, :, None] == voters[:, None], weight)
-                winners = voters[np.arange(len(queries)), backing.argmax(axis=1)]
-                hits[k, metric, weights] = int(np.sum(winners == classes[queries]))
-        return max(hits, key=hits.__getitem__)
+    def _values_to_try(self) -> dict[str, Sequence[Any]]:
+        """An exponent asks for Minkowski's distance, unless another metric is set."""
+        metric = self.metric or (_MINKOWSKI if self.exponent else None)
+        exponents = [self.exponent] if self.exponent else _MINKOWSKI_EXPONENTS
+        return {
+            "metric": [metric] if metric else list(_EXPONENTS),
+            "exponent": exponents if metric == _MINKOWSKI else exponents[:1],
+            "k": [self.k] if self.k else _NEIGHBOURS,
+            "weights": [self.weights] if self.weights else list(_WEIGHT_POWERS),
+        }
 
 
-def _distances(rows: Floats, query: Floats, metric: str) -> Floats:
-    return np.asarray(np.linalg.norm(rows - query, _METRIC_ORDERS[metric], axis=1))
+def _search(
+    tried: Mapping[str, Sequence[Any]], rows: Floats, classes: Integers, seed: int
+) -> SearchGrid:
+    """Try every combination, by leaving out one training walk at a time."""
+    queries = np.random.default_rng(seed).permutation(len(rows))[:_MOST_SEARCH_QUERIES]
+    hits = []
+    for metric, exponent in product(tried["metric"], tried["exponent"]):
+        power = _EXPONENTS.get(metric, exponent)
+        distances = np.stack([_distances(rows, rows[query], power) for query in queries])
+        distances[np.arange(len(queries)), queries] = np.inf
+        order = np.argsort(distances, axis=1)[:, :-1]
+        for k, weights in product(tried["k"], tried["weights"]):
+            voters = classes[order[:, :k]]
+            weight = _weigh(np.take_along_axis(distances, order[:, :k], axis=1), weights)
+            backing = np.einsum("qab,qb->qa", voters[:, :, None] == voters[:, None], weight)
+            winners = voters[np.arange(len(queries)), backing.argmax(axis=1)]
+            hits.append(int(np.sum(winners == classes[queries])))
+    # Someone's only walk cannot be found once it is left out.
+    return SearchGrid.of(tried, hits, int(np.sum(np.bincount(classes)[classes[queries]] > 1)))
+
+
+def _distances(rows: Floats, query: Floats, exponent: float) -> Floats:
+    return np.asarray(np.linalg.norm(rows - query, exponent, axis=1))
 
 
 def _weigh(distances: Floats, weights: str) -> Floats:

@@ -2,8 +2,8 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ from stature.gallery.storage.recordings import Member, list_members
 from stature.gallery.storage.store import GalleryStore, Transaction
 from stature.gallery.training.cohorts import describe_left_out, form_cohorts, members_with
 from stature.identifiers import METHODS, VERIFIER, Model, VerifierModel, trainable
+from stature.identifiers.search import Choice
 from stature.named_arrays import from_arrays, to_arrays
 from stature.progress import Progress, silent
 from stature.skeleton import Skeleton
@@ -45,6 +46,7 @@ class ModelStatus:
 
     Attributes:
         notes: The joints that it makes do without, and the recordings that it leaves out.
+        chosen: The values that "auto" came to. Only `train_method` fills it in.
     """
 
     recipe: Recipe
@@ -53,6 +55,7 @@ class ModelStatus:
     obstacle: str = ""
     training: Training | None = None
     notes: Sequence[str] = ()
+    chosen: Mapping[str, Choice] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -152,12 +155,16 @@ def train_method(
     if all(obstacles):
         raise StatureError("; ".join(obstacles) or NOBODY_ENROLLED)
     runnable = [plan for plan, obstacle in zip(plans, obstacles, strict=True) if not obstacle]
-    models = [_fit(gallery, plan, progress)[1] for plan in runnable]
+    fits = [_fit(gallery, plan, progress) for plan in runnable]
+    with METHODS.blame(recipe.identifier.name):
+        chosen = {fitted.skeleton: model.chosen() for model, fitted in fits}
     with gallery.writing() as session:
-        for model in models:
-            store_model(session, model)
+        for _, fitted in fits:
+            store_model(session, fitted)
         write_recipe(session, recipe)
-        return [plan.status(session) for plan in plans]
+        return [
+            replace(plan.status(session), chosen=chosen.get(plan.skeleton, {})) for plan in plans
+        ]
 
 
 def current_model(

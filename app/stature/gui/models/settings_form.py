@@ -1,12 +1,13 @@
 """A form for any method's settings, built from their declarations."""
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from stature.gallery import Recipe
 from stature.gui.widgets.controls import Picker
-from stature.gui.widgets.layouts import form
 from stature.gui.widgets.text import Label, label, tooltip
 from stature.identifiers.settings import AUTO, Setting, configure, list_settings, show_value
+
+_FIELDS_ACROSS = 3
 
 
 class SettingsForm(QWidget):
@@ -25,7 +26,17 @@ class SettingsForm(QWidget):
             editor.setAccessibleName(setting.meaning)
             fields.append((label(name.replace("_", " ").capitalize(), tip=tip), editor))
         seed = label("Seed", tip="The same seed and gallery give the same model.")
-        self.setLayout(form([*fields, (seed, self.seed)]))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(6)
+        for place, (title, field) in enumerate([*fields, (seed, self.seed)]):
+            line, pair = divmod(place, _FIELDS_ACROSS)
+            title.setIndent(8 if pair else 0)
+            field.setMinimumWidth(60)
+            grid.addWidget(title, line, 2 * pair)
+            grid.addWidget(field, line, 2 * pair + 1)
+        for pair in range(_FIELDS_ACROSS):
+            grid.setColumnStretch(2 * pair + 1, 1)
         self.show_recipe(recipe)
 
     def show_recipe(self, recipe: Recipe) -> None:

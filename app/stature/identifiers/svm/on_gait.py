@@ -8,6 +8,7 @@ from stature.arrays import Floats, Integers
 from stature.errors import InsufficientDataError
 from stature.features import Extractor, Sample
 from stature.features.gait import GAIT_FEATURES, GAIT_HEIGHT
+from stature.identifiers.cluster_map import ClusterMap
 from stature.identifiers.protocol import Model, Scores, TrainingSet
 from stature.identifiers.scaling import Scaler
 from stature.identifiers.settings import setting
@@ -41,6 +42,10 @@ class GaitFusionModel(Model):
     steps: int
     noisy_steps: int
     fusion: bool
+    flattened: ClusterMap
+
+    def cluster_map(self) -> ClusterMap:
+        return self.flattened
 
     def score(self, sample: Sample) -> Scores:
         """The joint mass on each person; without fusion, their share of the half cycles."""
@@ -76,6 +81,7 @@ class GaitFusion(PairwiseIdentifier):
         "The method of Sinha et al. (2014)."
     )
     model_type = GaitFusionModel
+    version = 2
     most_people = 500
 
     fusion: bool = setting(True, "Weigh the votes by the clusters")
@@ -105,7 +111,9 @@ class GaitFusion(PairwiseIdentifier):
         progress(Step("Clustering the steps"))
         centres = fuzzy_c_means(rows, self.clusters, self.fuzzifier, rng)
         tally = np.zeros((len(walkers), self.clusters), int)
-        np.add.at(tally, (classes, nearest_centres(rows, centres)), 1)
+        nearest = nearest_centres(rows, centres)
+        np.add.at(tally, (classes, nearest), 1)
+        clusters = tally.argmax(axis=1)
 
         progress(Step("Training the machine"))
         return GaitFusionModel(
@@ -114,10 +122,11 @@ class GaitFusion(PairwiseIdentifier):
             Machine.fit(SVC(C=self.c, gamma=self.gamma), rows, classes),
             walkers,
             centres,
-            tally.argmax(axis=1),
+            clusters,
             len(steps),
             _count_noisy(steps),
             self.fusion,
+            ClusterMap.of(rows, data.people[owners], nearest, centres, clusters),
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from stature.features.measures import BODY_MEASURES
 from stature.identifiers.measure_scaling import fit_measure_scaler
 from stature.identifiers.protocol import Model, Scores, TrainingSet
 from stature.identifiers.scaling import Scaler
+from stature.identifiers.search import SearchGrid
 from stature.identifiers.settings import setting
 from stature.identifiers.softmax import softmax
 from stature.identifiers.svm.machine import Machine, PairwiseIdentifier
@@ -36,6 +37,10 @@ class SvmModel(Model):
     scaler: Scaler
     machine: Machine
     penalty: float
+    search: SearchGrid
+
+    def search_grid(self) -> SearchGrid | None:
+        return self.search if self.search.axes else None
 
     def score(self, sample: Sample) -> Scores:
         """A softmax of each person's one-vs-one votes."""
@@ -53,7 +58,9 @@ class SvmModel(Model):
 @dataclass(frozen=True)
 class _MeasureSvm(PairwiseIdentifier):
     model_type = SvmModel
+    version = 2
     most_people = 2000
+    penalty_setting: ClassVar[str]
 
     gamma: float | None = setting(None, "How narrow the kernel is", within=(1e-6, 100))
 
@@ -72,18 +79,21 @@ class _MeasureSvm(PairwiseIdentifier):
         measures = data.stack(BODY_MEASURES, "values")
         scaler = fit_measure_scaler(measures, len(measures))
         rows, classes = scaler(measures), data.classes
-        choices = list(product(self._penalties(classes), [self.gamma] if self.gamma else _GAMMAS))
+        gammas = [self.gamma] if self.gamma else _GAMMAS
+        tried = {self.penalty_setting: self._penalties(classes), "gamma": gammas}
+        choices = list(product(tried[self.penalty_setting], gammas))
+        hits, tested = [0], 0
         if len(choices) > 1:
             searched, folds = _search_folds(data, seed)
             hits = [
                 self._count_hits(choice, rows[searched], classes[searched], folds)
                 for choice in counted(choices, "Choosing settings", progress)
             ]
-            choices = [choices[np.argmax(hits)]]
+            tested = int(np.sum(folds >= 0))
         progress(Step("Training the machine"))
-        [(penalty, gamma)] = choices
+        penalty, gamma = choices[np.argmax(hits)]
         machine = Machine.fit(self._estimator(penalty, gamma), rows, classes)
-        return SvmModel(data.people, scaler, machine, penalty)
+        return SvmModel(data.people, scaler, machine, penalty, SearchGrid.of(tried, hits, tested))
 
     def _count_hits(
         self, choice: tuple[float, float], rows: Floats, classes: Integers, folds: Integers
@@ -106,6 +116,7 @@ class CostSvm(_MeasureSvm):
         "Measures 25 lengths of the body and learns a boundary between every two people. "
         "A baseline from Kwon and Lee (2020)."
     )
+    penalty_setting = "c"
 
     c: float | None = setting(None, "The cost of a training error", within=(0.001, 100_000))
 
@@ -126,6 +137,7 @@ class NuSvm(_MeasureSvm):
         "Like the support vector machine, but told what share of the walks may lie on the wrong "
         "side of a boundary. A baseline from Kwon and Lee (2020)."
     )
+    penalty_setting = "nu"
 
     nu: float | None = setting(None, "The share of training errors allowed", within=(0.001, 1))
 

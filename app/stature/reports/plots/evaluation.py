@@ -80,7 +80,7 @@ def draw_score_matrix(canvas: Canvas, result: Result, labels: Mapping[int, str])
     """Each enrolled person's mean score for each true person: Sinha et al.'s Tables 4 and 5."""
     places = np.flatnonzero(np.isin(result.people, confusion_axis(result)))
     scores = result.score_matrix[np.ix_(places, places)]
-    names = [labels[result.people[place]] for place in places]
+    names = [labels[result.people[place]] for place in places.tolist()]
     canvas.describe(f"Mean scores of {result.label}, in %", grid="")
     draw_matrix(
         canvas,

@@ -13,7 +13,7 @@ from stature.reports.colours import Colours
 
 _LARGEST_FONT, _SMALLEST_FONT = 11, 8
 _LARGEST_CELL = 72
-_LONGEST_NAME = 110
+_LONGEST_NAME = 170
 _GAP, _CAPTION = 5, 18
 _BEFORE = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SLANT_DEGREES = 60
@@ -53,11 +53,9 @@ class MatrixLabels(QGraphicsWidget):
     def write(self, text: MatrixText | None, colours: Colours) -> None:
         self._text, self._colours = text, colours
         self.setVisible(text is not None)
-        if text:
-            self._row_room, self._column_room = map(self._room_for, (text.rows, text.columns))
-            self._arrange()
+        self._arrange()
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: Any) -> None:
         if not (text := self._text):
             return
         view = self._plot.vb
@@ -87,18 +85,17 @@ class MatrixLabels(QGraphicsWidget):
         side: float,
     ) -> None:
         font = self._sized(side * 0.6)
-        if max(QFontMetricsF(font).horizontalAdvance(text.widest) + 2, font.pixelSize()) > side:
+        across, down = QFontMetricsF(font).horizontalAdvance(text.widest) / 2, font.pixelSize() / 2
+        if 2 * max(across + 1, down) > side:
             return
-        painter.save()
-        painter.setClipRect(self._plot.vb.geometry())
+        inside = self._plot.vb.geometry().adjusted(across, down, -across, -down)
         painter.setFont(font)
         for row, y in ys.items():
             for column, x in xs.items():
                 figure, colour = text.cell(row, column)
-                if figure:
+                if figure and inside.contains(x, y):
                     painter.setPen(QColor(colour))
                     _write(painter, figure, QPointF(x, y))
-        painter.restore()
 
     def _paint_names(
         self,
@@ -115,21 +112,28 @@ class MatrixLabels(QGraphicsWidget):
         painter.setFont(font)
         measure = QFontMetricsF(font)
 
-        def fitted(name: str) -> str:
-            return measure.elidedText(name, Qt.TextElideMode.ElideMiddle, _LONGEST_NAME)
+        def fitted(name: str, room: float) -> str:
+            return measure.elidedText(name, Qt.TextElideMode.ElideMiddle, room + 1)
 
         for row, y in ys.items():
             if row % every == 0:
                 painter.drawLine(QPointF(area.left() - 2, y), QPointF(area.left(), y))
-                _write(painter, fitted(text.rows[row]), QPointF(area.left() - _GAP, y), ends=True)
+                name = fitted(text.rows[row], self._row_room)
+                _write(painter, name, QPointF(area.left() - _GAP, y), ends=True)
         for column, x in xs.items():
             if column % every == 0:
                 painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 2))
-                end = QPointF(x, area.bottom() + _GAP)
-                _write(painter, fitted(text.columns[column]), end, _SLANT_DEGREES, ends=True)
+                name, below = fitted(text.columns[column], self._column_room), area.bottom() + _GAP
+                if self._is_slanted:
+                    _write(painter, name, QPointF(x, below), _SLANT_DEGREES, ends=True)
+                else:
+                    _write(painter, name, QPointF(x, below + _GAP))
 
     @property
     def _depth(self) -> float:
+        """The height of the columns' names."""
+        if not self._is_slanted:
+            return _CAPTION
         return self._column_room * math.sin(math.radians(_SLANT_DEGREES)) + 2 * _GAP
 
     def _arrange(self) -> None:
@@ -138,10 +142,16 @@ class MatrixLabels(QGraphicsWidget):
             return
         size = self._plot.size()
         self.setGeometry(QRectF(QPointF(), size))
+        self._row_room = min(self._room_for(text.rows), size.width() / 3)
+        self._column_room = min(self._room_for(text.columns), size.height() / 4)
         left = max(self._row_room + _GAP + _CAPTION * bool(text.y), self._column_room / 2)
-        below = self._depth + _CAPTION * bool(text.x)
-        width, height = size.width() - left - _GAP, size.height() - below - _GAP
-        side = max(min(width / len(text.columns), height / len(text.rows), _LARGEST_CELL), 0.01)
+        for is_slanted in (False, True):
+            self._is_slanted = is_slanted
+            below = self._depth + _CAPTION * bool(text.x)
+            width, height = size.width() - left - _GAP, size.height() - below - _GAP
+            side = max(min(width / len(text.columns), height / len(text.rows), _LARGEST_CELL), 0.01)
+            if self._column_room + _GAP <= side:
+                break
         across, down = (width - side * len(text.columns)) / 2, (height - side * len(text.rows)) / 2
         self._plot.layout.setContentsMargins(
             left + across, _GAP + down, _GAP + across, below + down
