@@ -95,7 +95,7 @@ def test_default_settings_read_back_from_their_text(method):
         ("knn", {"depth": "1"}, "no setting 'depth'"),
         ("knn", {"k": "0"}, "whole number from 1 to 50"),
         ("knn", {"k": "1.5"}, "whole number"),
-        ("knn", {"metric": "cosine"}, "cityblock, euclidean, or auto"),
+        ("knn", {"metric": "cosine"}, "euclidean, minkowski, or auto"),
     ],
 )
 def test_bad_settings_say_what_is_allowed(method, settings, message):

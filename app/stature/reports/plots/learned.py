@@ -66,7 +66,7 @@ def draw_search_grid(canvas: Canvas, grid: SearchGrid) -> None:
         np.where(is_best, canvas.colours.good, canvas.colours.accent),
         rows=rows,
         columns=columns,
-        figure=lambda share: f"{share:.1f}",
+        figure=lambda share: "100" if share == 100 else f"{share:.1f}",
         hint=lambda row, column: f"{hits[row, column]:.0f} of {grid.tested:,} right",
         x=across.setting,
         y=", ".join(axis.setting for axis in down),
@@ -97,8 +97,11 @@ def draw_clusters(canvas: Canvas, clusters: ClusterMap, labels: Mapping[int, str
     canvas.dots(x, y, canvas.colours.text, "Centre", size=13, symbol="+")
     names = [labels[person] for person in clusters.people.tolist()]
     if len(names) <= _MOST_NAMED_PEOPLE:
-        for name, (across, up) in zip(names, clusters.means.tolist(), strict=True):
-            canvas.write(across, up, shorten(name), canvas.colours.text, anchor=(0.5, 1.1))
+        for name, mean in zip(names, clusters.means, strict=True):
+            # On the side away from the nearest other person, so that their names do not collide.
+            nearest = np.linalg.norm(clusters.means - mean, axis=1).argsort()[1]
+            anchor = (0.5, -0.1 if clusters.means[nearest, 1] > mean[1] else 1.1)
+            canvas.write(mean[0], mean[1], shorten(name), canvas.colours.text, anchor)
 
     # A few steps of a lost tracker would squeeze everyone else into a corner.
     bulk = np.vstack([np.percentile(clusters.points, [0.5, 99.5], axis=0), clusters.means])

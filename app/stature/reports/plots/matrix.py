@@ -43,8 +43,8 @@ def draw_matrix(
         is_inside = 0 <= row < len(rows) and 0 <= column < len(columns)
         return hint(row, column) if hint and is_inside and known[row, column] else ""
 
-    extremes = (values[known].min(), values[known].max()) if known.any() else ()
-    widest = max(map(figure, extremes), key=len, default="")
+    examples = np.percentile(values[known], [0, 50, 100]).tolist() if known.any() else []
+    widest = max(map(figure, examples), key=len, default="")
     canvas.heat_map(strength, colours)
     canvas.label_matrix(MatrixText(rows, columns, cell, widest, x, y))
     canvas.hint = hint_at

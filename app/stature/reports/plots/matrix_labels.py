@@ -84,7 +84,7 @@ class MatrixLabels(QGraphicsWidget):
         ys: dict[int, float],
         side: float,
     ) -> None:
-        font = self._sized(side * 0.6)
+        font = self._sized(side * min(0.6, 1.4 / max(len(text.widest), 1)))
         across, down = QFontMetricsF(font).horizontalAdvance(text.widest) / 2, font.pixelSize() / 2
         if 2 * max(across + 1, down) > side:
             return
