@@ -12,6 +12,7 @@ TagFilter = Mapping[str, Sequence[str]]
 """For each key, the values of which a recording must have one."""
 
 CAPTURED = "captured"
+_YEAR_FIRST = re.compile(r"^(\d{4})[/._](\d\d)[/._](\d\d)")
 _LONGEST_KEY, _LONGEST_VALUE = 40, 120
 
 
@@ -95,7 +96,7 @@ def _tidy_value(value: object) -> str:
 
 def _iso_time(text: str) -> str:
     try:
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-\3", text))
     except ValueError:
         raise StatureError(
             f"'{text}' is no capture time; write it year first, as in 2027-01-31 14:05"

@@ -50,3 +50,8 @@ def whole_percentages(shares: Sequence[float]) -> list[int]:
     for at in by_remainder[: 100 - sum(whole)]:
         whole[at] += 1
     return whole
+
+
+def percent(rate: float | None) -> str:
+    """``12.5%``, or a dash for a rate that there was nothing to measure on."""
+    return "-" if rate is None else f"{rate:.1%}"

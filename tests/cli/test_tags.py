@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from stature.formats import write_csv
-from stature.gallery import list_recordings
+from stature.gallery import clear_review, list_recordings
 from stature_db.tables import RecordingRow, Role
 from tests.simulated import walk, walk_file
 
@@ -91,6 +91,7 @@ def test_a_batch_is_reviewed_by_its_folders(stature, people, tmp_path):
     write_csv(walk(3, 9), tmp_path / "batch/Simulated 04/misfiled.csv")
     ran = stature("identify", tmp_path / "batch", "--truth", "--tag", "day=Été")
     assert "75.0% right of 4 reviewed; 1 wrong name, 0 missed" in ran.out
+    assert "1 taken for strangers, as these are not enrolled: Simulated 40" in ran.out
     stature("identify", tmp_path / "batch")
     stature("export", "results", tmp_path / "results.csv", "--where", "day=été")
     with (tmp_path / "results.csv").open(encoding="utf-8") as stream:
@@ -138,3 +139,33 @@ def test_evaluate_by_a_tag_writes_everything(stature, walks, tmp_path):
         p.name for p in (tmp_path / "plots").iterdir()
     }
     assert "Paired tests" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("row", "enrolled"), [("limp_walk1_front.csv", 0), ("P2/limp_walk1_front", 1)]
+)
+def test_a_manifest_row_never_labels_two_files(stature, gallery, walks, tmp_path, row, enrolled):
+    (tmp_path / "list.csv").write_text(f"file,person\n{row},Zed")
+    stature("enroll", walks, "--manifest", tmp_path / "list.csv")
+    assert len(list_recordings(gallery)) == enrolled
+
+
+def test_an_export_adds_to_the_manifest_that_is_there(stature, walks, tmp_path):
+    stature("enroll", walks, "--pattern", "*_*_{view}")
+    (tmp_path / "manifest.csv").write_text("file,person,age\nother.csv,Zed,30")
+    for view in ("front", "side"):
+        stature("export", "recordings", tmp_path, "--where", f"view={view}")
+    rows = list(csv.DictReader((tmp_path / "manifest.csv").read_text().splitlines()))
+    assert [row["age"] + row["view"] for row in rows] == ["30", "front", "front", "Side", "Side"]
+
+
+def test_a_closed_set_answer_is_no_reason_to_keep_or_enrol_a_clip(
+    stature, gallery, people, tmp_path
+):
+    [row] = stature("identify", walk_file(tmp_path, 40), "--closed-set", "--json").rows
+    assert "suggests nobody" in stature("confirm", row["result_id"]).err
+    clear_review(gallery, [row["result_id"]])
+    with gallery.reading() as session:
+        assert session.scalar(
+            select(RecordingRow.expires_at).where(RecordingRow.role == Role.PROBE)
+        )

@@ -153,3 +153,17 @@ def test_the_paired_test_counts_people_not_walks():
     assert one_person.difference == many_people.difference == pytest.approx(0.2)
     assert (one_person.p, many_people.p) == (1, pytest.approx(2 / 2**8, abs=0.003))
     assert 0 < many_people.interval[0] < 0.2 < many_people.interval[1]
+
+
+def test_a_value_that_only_a_stranger_has_gets_a_row_and_shrinks_nothing(folder, tmp_path):
+    shutil.copytree(folder, tmp_path / "set")
+    write_csv(walk(9, seconds=2.0), tmp_path / "set/P9/top_0.csv")
+    rows = stature.evaluate(tmp_path / "set", pattern=PATTERN, leave_out="view")
+    by_view = {row.tags["view"]: row for row in rows}
+    assert (by_view["top"].tested, by_view["top"].rank1, by_view["top"].fpir) == (0, None, 0)
+    assert all(by_view[view].fpir is not None for view in VIEWS)
+
+
+def test_a_pattern_that_fits_nothing_is_named_as_the_cause(folder):
+    with pytest.raises(stature.StatureError, match=r"has the tag gait.*does not fit the pattern"):
+        stature.evaluate(folder, pattern="{gait}-*", by="gait")

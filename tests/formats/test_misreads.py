@@ -230,7 +230,8 @@ def zeros(path):
         ("zeros.csv", lambda path: path.write_bytes(b"0,0,0\n" * 10_000_000), "too large"),
     ],
 )
-def test_memory_follows_the_real_content(tmp_path, name, write, said):
+@pytest.mark.parametrize("cap", ["RLIMIT_DATA", "RLIMIT_AS"])
+def test_memory_follows_the_real_content(tmp_path, name, write, said, cap):
     import resource
 
     write(tmp_path / name)
@@ -238,6 +239,6 @@ def test_memory_follows_the_real_content(tmp_path, name, write, said):
         [sys.executable, "-m", "stature", "inspect", tmp_path / name],
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30)),
+        preexec_fn=lambda: resource.setrlimit(getattr(resource, cap), (2**30, 2**30)),
     )
     assert said in ran.stdout + ran.stderr

@@ -77,6 +77,9 @@ class EvaluateResult(Row):
         method = (outcome.identifier.name, outcome.label, asdict(outcome.identifier), tags)
         if isinstance(outcome, Failure):
             return cls(*method, error=outcome.reason)
+        fpir = open_set.strangers_accepted if open_set and open_set.strangers else None
+        if not outcome.tested:  # a value of a tag that only strangers have
+            return cls(*method, fpir=fpir)
         return cls(
             *method,
             tested=outcome.tested,
@@ -88,7 +91,7 @@ class EvaluateResult(Row):
             f1=outcome.f1,
             cmc=outcome.cmc.tolist(),
             dir=open_set.right_names if open_set else None,
-            fpir=open_set.strangers_accepted if open_set and open_set.strangers else None,
+            fpir=fpir,
             wrong_names=open_set.wrong_names if open_set else None,
         )
 

@@ -43,6 +43,7 @@ from stature.gallery import (
     Recipe,
     Recogniser,
     Submission,
+    Truth,
     back_up,
     change_preferences,
     checked_name,
@@ -129,10 +130,9 @@ class Gallery:
         labeller, options = as_labeller(pattern, manifest, tags), as_read_options(reading)
         if walks is None:
             walks = labeller.manifest.files if labeller.manifest else []
-        submissions = [
-            Submission(file, enrollee, labeller, options, as_body_ids(body))
-            for file in labeller.without_manifest(as_files(walks, zip_names))
-        ]
+        files = labeller.without_manifest(as_files(walks, zip_names))
+        labeller, bodies = labeller.among(files), as_body_ids(body)
+        submissions = [Submission(file, enrollee, labeller, options, bodies) for file in files]
         outcomes: dict[int, EnrolmentOutcome] = {}
         results = Results[EnrollResult]()
         try:
@@ -187,18 +187,20 @@ class Gallery:
             self._store, method, as_strictness(strictness), closed_set=closed_set
         )
         claimed, labeller = self._find(claim, person_id), as_labeller(pattern, manifest, tags)
+        files = labeller.without_manifest(as_files(walks))
+        labeller = labeller.among(files)
         asked = ProbeOptions(
             claimed, seconds, as_body_ids(body), as_read_options(reading), labeller
         )
-        files, results = labeller.without_manifest(as_files(walks)), Results[IdentifyResult]()
+        results, truths = Results[IdentifyResult](), list[Truth | None]()
         for each in identify_files(recogniser, files, asked, progress):
             if isinstance(each, FileError):
                 results.add(each, on_result)
             else:
-                label = take_truth(self._store, each, labeller) if truth else None
-                results.add(IdentifyResult.of(each, label), on_result)
+                truths.append(take_truth(self._store, each, labeller) if truth else None)
+                results.add(IdentifyResult.of(each, truths[-1]), on_result)
         if truth:
-            results.notes.append(summarise_batch(self._store, [each.result_id for each in results]))
+            results.notes.append(summarise_batch(self._store, truths))
         if not on_result:
             raise_or_warn(results.errors, any_usable=bool(results))
         return results

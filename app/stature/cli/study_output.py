@@ -52,6 +52,8 @@ def show_study(output: Output, study: Study, protocol: str) -> None:
 def _fields(outcome: Result | Failure, labels: Mapping[int, str]) -> dict[str, Any]:
     if isinstance(outcome, Failure):
         return {"error": outcome.reason}
+    if not outcome.tested:  # a value of a tag that only strangers have
+        return {"rank1": None, "eer": None, "tested": 0, "strangers": len(outcome.strangers)}
     return {
         "rank1": outcome.rank1,
         "rank1_interval": outcome.rank1_interval,
@@ -89,9 +91,9 @@ def _open_set_fields(result: OpenSetResult | None) -> dict[str, Any] | None:
     return {
         "strictness": result.strictness,
         "enrolled": result.gallery_size,
-        "right_names": result.right_names,
+        "right_names": result.right_names if result.members else None,
         "wrong_names": result.wrong_names,
-        "strangers_accepted": result.strangers_accepted,
+        "strangers_accepted": result.strangers_accepted if result.strangers else None,
         "strangers_interval": result.strangers_interval,
         "equal_error_rate": result.equal_error_rate,
         "threshold": result.threshold,

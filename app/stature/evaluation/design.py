@@ -10,6 +10,7 @@ from stature.errors import InsufficientDataError, StatureError
 from stature.evaluation.dataset import Dataset, Walk
 from stature.evaluation.folds import Fold, Split, overlap_error
 from stature.evaluation.protocols import DEFAULT_PROTOCOL, find_protocol
+from stature.skeleton import Recording
 from stature.tags import TagFilter, matches, show_filter, value_of, values_by_key
 from stature.words import count_of, list_some
 
@@ -67,8 +68,7 @@ class Design:
                 f"{self.protocol} has folds of its own, so no other sides can be chosen"
             )
         folds = self._folds_leaving_out(dataset) if self.leave_out else [self._fold(dataset)]
-        for fold in folds:
-            _check_sides(fold)
+        _check_sides(dataset, folds)
         used = {walk for fold in folds for walk in (*fold.train, *fold.test)}
         strangers = {w.person for fold in folds for w in fold.test if w.person not in fold.enrolled}
         notes = [self.summary] if self.summary else []
@@ -129,23 +129,23 @@ def _side(walks: Sequence[Walk], own: TagFilter, other: TagFilter) -> list[Walk]
     return [w for w in walks if other.keys() <= w.tags.keys() and not matches(w.tags, other)]
 
 
-def _check_sides(fold: Fold) -> None:
-    if len(fold.enrolled) < 2:
+def _check_sides(dataset: Dataset, folds: Sequence[Fold]) -> None:
+    if any(len(fold.enrolled) < 2 for fold in folds):
         raise InsufficientDataError("an evaluation needs at least two people on the enrolled side")
-    if not any(walk.person in fold.enrolled for walk in fold.test):
+    if not any(walk.person in fold.enrolled for fold in folds for walk in fold.test):
         raise InsufficientDataError("none of the tested recordings is of someone who is enrolled")
-    owners = {frame: walk for walk in fold.train for frame in _frame_hashes(walk).tolist()}
-    for walk in fold.test:
-        shared = [owners[frame] for frame in _frame_hashes(walk).tolist() if frame in owners]
-        if len(shared) >= _SHARED_FRAMES:
-            raise overlap_error(shared[0], walk)
+    frames = {walk: _frame_hashes(dataset.recording(walk)) for walk in dataset.walks}
+    for fold in folds:
+        enrolled = np.sort(np.concatenate([frames[walk] for walk in fold.train]))
+        for walk in fold.test:
+            nearest = enrolled.take(np.searchsorted(enrolled, frames[walk]), mode="clip")
+            shared = frames[walk][nearest == frames[walk]]
+            if len(shared) >= _SHARED_FRAMES:
+                raise overlap_error(next(w for w in fold.train if shared[0] in frames[w]), walk)
 
 
-def _frame_hashes(walk: Walk) -> Integers:
-    """One for each distinct frame, if the walk's frames are in memory."""
-    if walk.sample.recording is None:
-        return np.empty(0, int)
-    positions = walk.sample.recording.positions
-    bits = np.ascontiguousarray(positions, np.float32).reshape(len(positions), -1).view(np.int32)
-    weights = np.random.default_rng(0).integers(2**62, size=bits.shape[1])
-    return np.unique(bits.astype(np.int64) @ weights)
+def _frame_hashes(recording: Recording) -> Integers:
+    """One for each distinct frame."""
+    bits = np.ascontiguousarray(recording.positions, np.float32).view(np.int32)
+    rows = bits.reshape(len(recording), -1).astype(np.int64)
+    return np.unique(rows @ np.random.default_rng(0).integers(2**62, size=rows.shape[1]))

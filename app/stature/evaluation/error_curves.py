@@ -31,6 +31,7 @@ class ErrorCurve:
         return cls(thresholds, accepted / max(len(impostor), 1), fnmr)
 
     @property
-    def eer(self) -> float:
+    def eer(self) -> float | None:
         """The equal error rate: the least that a threshold can make the larger of the two."""
-        return float(np.maximum(self.fmr, self.fnmr).min())
+        has_genuine = len(self.thresholds) > 1
+        return float(np.maximum(self.fmr, self.fnmr).min()) if has_genuine else None

@@ -25,6 +25,8 @@ from stature.tags import Tags
 from stature.tracking import Choice, choose_walker, follow_bodies, people_among
 from stature.words import count_of
 
+UNTAGGED_NOTE = "could not be tagged in full"
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -106,7 +108,7 @@ class FolderReader:
 
     def read(self, path: Path, progress: Progress) -> list[_Read]:
         files = self.labeller.without_manifest(find_files([path], self.zip_names))
-        index, options = PictureIndex(), self.options
+        index, options, labeller = PictureIndex(), self.options, self.labeller.among(files)
         requests = [
             (
                 file,
@@ -121,21 +123,21 @@ class FolderReader:
                 counted(files, "Reading recordings", progress), readings, strict=True
             ):
                 try:
-                    choice, name = reading(), self.labeller.person_of(file)
+                    choice, name = reading(), labeller.person_of(file)
                 except StatureError as error:
                     self.errors.append(FileError(file.path, cause_of(error)))
                     continue
                 try:
-                    tags = self.labeller.tags_of(file)
+                    tags = labeller.tags_of(file)
                 except FileError as error:
-                    tags = {}
+                    tags = replace(labeller, pattern=None).tags_of(file)
                     untagged.append(error)
                 read.append(_Read(file.path, name, tags, choice.recording))
                 if choice.note:
                     self.notes.append(f"{file.path}: {choice.note}")
         if untagged:
             self.notes.append(
-                f"{count_of(len(untagged), 'file')} got no tags, such as {untagged[0]}"
+                f"{count_of(len(untagged), 'file')} {UNTAGGED_NOTE}, such as {untagged[0]}"
             )
         return read
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from stature.evaluation.results import Result
+from stature.words import percent
 
 T = TypeVar("T")
 
@@ -44,7 +45,7 @@ RANKING_METRICS: tuple[Metric[Result], ...] = (
     ),
     Metric(
         "EER",
-        lambda result: f"{result.errors.eer:.1%}",
+        lambda result: percent(result.errors.eer),
         "The equal error rate of checking each walk against each person by the method's own score.",
     ),
     Metric(

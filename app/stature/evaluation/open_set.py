@@ -58,7 +58,7 @@ def evaluate_open_set(
 ) -> OpenSetResult:
     """In each fold, enrol half of the people and let the other half be the strangers.
 
-    A split that has strangers of its own is run as it is.
+    Probes with strangers among them are run as they are, and so is a split too small to halve.
 
     Args:
         seconds: Try only the start of each walk.
@@ -69,7 +69,7 @@ def evaluate_open_set(
         InsufficientDataError: If there are too few people, or the method cannot run on them.
     """
     dataset = split.dataset
-    if split.has_strangers:
+    if split.has_strangers and (dataset.probes or len(split.enrolled) < 2 * _FEWEST_ENROLLED):
         rounds = [(fold, fold.enrolled) for fold in split.folds]
     else:
         halves = _halves(split.enrolled, seed)

@@ -11,7 +11,7 @@ from typing import Any
 from stature.errors import StatureError
 from stature.evaluation.comparison import compare
 from stature.evaluation.design import Design
-from stature.evaluation.folder import Folder
+from stature.evaluation.folder import UNTAGGED_NOTE, Folder
 from stature.evaluation.folds import Split
 from stature.evaluation.open_set import ENOUGH_ATTEMPTS, evaluate_open_set
 from stature.evaluation.open_set_results import OpenSetResult
@@ -56,7 +56,8 @@ class Study:
         """The same study on the tested walks of each value; "" stands for those without the tag."""
         if not (self.by and self.results):
             return {}
-        by, values = self.by, {value_of(trial.tags, self.by) for trial in self.results[0].trials}
+        by, first = self.by, self.results[0]
+        values = {value_of(trial.tags, by) for trial in (*first.trials, *first.strangers)}
         return {
             value: replace(
                 self,
@@ -78,7 +79,7 @@ class Study:
     @cached_property
     def paired_tests(self) -> list[PairedTest]:
         """Each two methods; in a long sweep, each against the first."""
-        pairs = list(combinations(self.results, 2))
+        pairs = list(combinations([each for each in self.results if each.tested], 2))
         if len(self.results) > _MOST_METHODS_PAIRED:
             pairs = pairs[: len(self.results) - 1]
         return [PairedTest.of(*pair) for pair in pairs]
@@ -135,7 +136,14 @@ def study_folder(
     **options: Any,
 ) -> Study:
     """`run_study`, with its `options`, on a folder that the design splits."""
-    split = design.split(folder.dataset)
+    try:
+        split = design.split(folder.dataset)
+    except StatureError as error:
+        # A pattern that fits no file is the usual cause of a missing tag.
+        untagged = [note for note in folder.notes if UNTAGGED_NOTE in note]
+        if not untagged:
+            raise
+        raise StatureError(f"{error}; {untagged[0]}") from error
     subject = f"{folder.path.resolve().name} ({design.summary or design.protocol.lower()})"
     study = run_study(subject, split, identifiers, strictness, by=design.condition_key, **options)
     return replace(study, notes=[*study.notes, *folder.notes])

@@ -4,32 +4,41 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from stature.evaluation.open_set_results import OpenSetResult
+from stature.evaluation.results import Result
 from stature.evaluation.study import Study
 from stature.formats import write_table
 from stature.tags import values_by_key
+from stature.words import percent
 
 UNTAGGED = "(none)"
+CONDITION_HEADINGS = ("Method", "Tested", "Rank-1", "95% interval", "EER", "DIR", "FPIR")
 Row = list[object]
 
 
 def condition_table(study: Study) -> tuple[list[str], list[list[str]]]:
     """Headings, and a row for each value of the study's tag and each method."""
-    headings = [str(study.by), "Method", "Tested", "Rank-1", "95% interval", "EER", "DIR", "FPIR"]
-    rows = []
-    for value, part in study.conditions.items():
-        for result in part.results:
-            open_set, (low, high) = part.open_sets.get(result.label), result.rank1_interval
-            rows.append(
-                [
-                    *(value or UNTAGGED, result.label, str(result.tested), f"{result.rank1:.1%}"),
-                    *(f"{100 * low:.1f}-{high:.1%}", f"{result.errors.eer:.1%}"),
-                    f"{open_set.right_names:.1%}" if open_set and open_set.members else "-",
-                    f"{open_set.strangers_accepted:.1%}"
-                    if open_set and open_set.strangers
-                    else "-",
-                ]
-            )
-    return headings, rows
+    rows = [
+        [
+            value or UNTAGGED,
+            result.label,
+            *_condition_cells(result, part.open_sets.get(result.label)),
+        ]
+        for value, part in study.conditions.items()
+        for result in part.results
+    ]
+    return [str(study.by), *CONDITION_HEADINGS], rows
+
+
+def _condition_cells(result: Result, open_set: OpenSetResult | None) -> list[str]:
+    """A value may have only strangers, or none."""
+    ranking = ["-", "-"]
+    if result.tested:
+        low, high = result.rank1_interval
+        ranking = [percent(result.rank1), f"{100 * low:.1f}-{high:.1%}"]
+    named = open_set.right_names if open_set and open_set.members else None
+    accepted = open_set.strangers_accepted if open_set and open_set.strangers else None
+    return [str(result.tested), *ranking, *map(percent, (result.errors.eer, named, accepted))]
 
 
 def write_scores(study: Study, path: Path) -> None:

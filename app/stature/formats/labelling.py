@@ -1,7 +1,7 @@
 """Whose a file is and how it is tagged, from its name, a manifest or what the user says."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from stature.errors import FileError
 from stature.formats.files import RecordingFile, blamed_on
@@ -41,12 +41,20 @@ class Labeller:
         own = self.manifest and self.manifest.path.absolute()
         return [file for file in files if file.path.absolute() != own]
 
+    def among(self, files: Iterable[RecordingFile]) -> "Labeller":
+        """The labeller for this batch; see `Manifest.located_among`."""
+        if self.manifest is None:
+            return self
+        return replace(self, manifest=self.manifest.located_among(file.path for file in files))
+
     def _row(self, file: RecordingFile) -> ManifestRow | None:
         if self.manifest is None:
             return None
         if row := self.manifest.row_for(file.path):
             return row
-        raise FileError(file.path, f"it is not listed in {self.manifest.path.name}")
+        raise FileError(
+            file.path, f"it is not listed in {self.manifest.path.name} by a path of its own"
+        )
 
 
 BY_FOLDER = Labeller()

@@ -1,5 +1,6 @@
 """The largest input that is read. An hour at 30 Hz is 108,000 frames."""
 
+import ctypes
 import sys
 
 from stature.errors import StatureError
@@ -19,6 +20,8 @@ MAX_PACKING_RATIO = 200
 MAX_PICTURE_BYTES = 200 * MEGABYTE
 MAX_PICTURE_PIXELS = 120_000_000
 
+_M_ARENA_MAX = -8
+
 
 def check_count(count: int, limit: int, things: str) -> None:
     if count > limit:
@@ -37,6 +40,14 @@ def check_memory(needed: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        caps = (resource.getrlimit(each)[0] for each in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+        caps = [resource.getrlimit(each)[0] for each in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
         if any(0 < cap < 2 * needed for cap in caps):
             raise MemoryError
+        if sys.platform == "linux" and caps[0] > 0:
+            _share_one_arena()
+
+
+def _share_one_arena() -> None:
+    """glibc reserves 64 MB of address space for each thread, which soon uses up a cap on it."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)

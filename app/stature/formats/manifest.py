@@ -3,15 +3,17 @@
 import csv
 import io
 import os
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
 from stature.errors import StatureError
 from stature.formats.files import RecordingFile, blamed_on
 from stature.formats.readers.protocol import FileContent
-from stature.formats.writing import unguarded
-from stature.tags import Tags, tidy_key, tidy_tags
+from stature.formats.writing import unguarded, write_table
+from stature.tags import Tags, tidy_key, tidy_tags, values_by_key
 
 _MOST_BYTES = 50_000_000
 
@@ -24,7 +26,7 @@ class ManifestRow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Manifest:
-    """Its rows, by the parts of each file's path in lower case."""
+    """Its rows, by the parts of each file's whole path in lower case."""
 
     path: Path
     rows: dict[tuple[str, ...], ManifestRow]
@@ -40,7 +42,7 @@ class Manifest:
                 raise StatureError("two of its columns have the same title")
             for cells in lines:
                 row = _row(keys, cells)
-                if rows.setdefault(_parts(row.file), row)[1:] != row[1:]:
+                if rows.setdefault(_whole(path.parent / row.file), row)[1:] != row[1:]:
                     raise StatureError(f"it lists {row.file} twice, in different ways")
         return cls(path, rows)
 
@@ -50,13 +52,36 @@ class Manifest:
         return [self.path.parent / row.file for row in self.rows.values()]
 
     def row_for(self, path: Path) -> ManifestRow | None:
-        """The row that gives the most of this path's end, with or without its extension."""
-        for form in (path, path.with_suffix("")):
-            parts = _parts(os.path.abspath(form))  # noqa: PTH100 (links keep their name)
-            for start in range(len(parts)):
-                if row := self.rows.get(parts[start:]):
-                    return row
-        return None
+        """A row may leave the file's extension out."""
+        return self.rows.get(_whole(path)) or self.rows.get(_whole(path.with_suffix("")))
+
+    def located_among(self, paths: Iterable[Path]) -> Self:
+        """For a manifest that is kept apart from its files, or lists those of a zip.
+
+        A row whose file is not in the manifest's folder goes to the one path that ends like it.
+        """
+        by_ending = defaultdict(set)
+        for path in paths:
+            for parts in (_whole(path), _whole(path.with_suffix(""))):
+                for start in range(len(parts)):
+                    by_ending[parts[start:]].add(_whole(path))
+        moved = {}
+        for place, row in self.rows.items():
+            found = by_ending[_parts(row.file)]
+            is_in_place = by_ending[place] or (self.path.parent / row.file).exists()
+            if len(found) == 1 and not is_in_place:
+                moved[min(found)] = row
+        return replace(self, rows=moved | self.rows)
+
+
+def write_manifest(path: Path, rows: Collection[ManifestRow]) -> None:
+    keys = list(values_by_key(row.tags for row in rows))
+    lines = ([row.file, row.person, *map(row.tags.get, keys)] for row in rows)
+    write_table(path, ["file", "person", *keys], lines)
+
+
+def _whole(path: Path) -> tuple[str, ...]:
+    return _parts(os.path.abspath(path))  # noqa: PTH100 (links keep their name)
 
 
 def _parts(file: str) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def confirm_suggestion(
     """
     result = load_result(gallery, result_id)
     suggested, found = result.true_person, result.identification
-    if result.review is Review.UNREVIEWED:
+    if result.review is Review.UNREVIEWED and not found.is_closed_set:
         suggested = found.person or (found.near_miss.person if found.near_miss else None)
     if suggested is None or person not in (None, suggested):
         if result.review is Review.UNREVIEWED:

@@ -14,6 +14,7 @@ from stature.gallery.storage.store import GalleryStore
 class Truth(NamedTuple):
     """Who a file is said to be. `person` is None if nobody enrolled has that name."""
 
+    result_id: int
     name: str
     person: Person | None
 
@@ -30,6 +31,6 @@ def take_truth(
         people = people_named(session, name)
     if len(people) > 1 or body.has_company or body.result_id is None:
         return None
-    truth = Truth(name, people[0] if people else None)
+    truth = Truth(body.result_id, name, people[0] if people else None)
     set_truth(gallery, [body.result_id], id_of(truth.person))
     return truth

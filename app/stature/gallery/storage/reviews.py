@@ -58,7 +58,8 @@ def clear_review(gallery: GalleryStore, result_ids: Collection[int]) -> None:
     with gallery.writing() as session:
         for row in _rows_under_review(session, result_ids):
             row.review, row.true_person_id = Review.UNREVIEWED, None
-            _assign_probe(session, row, row.person_id)
+            is_closed_set = row.details["settings"].get("closed_set")
+            _assign_probe(session, row, None if is_closed_set else row.person_id)
 
 
 def reviews_revision(session: Session) -> int:

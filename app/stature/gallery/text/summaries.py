@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from stature.gallery.records.enrolment import EnrolmentOutcome, EnrolmentStatus
+from stature.gallery.reviewing.truth import Truth
 from stature.gallery.storage.result_search import ResultFilter
 from stature.gallery.storage.results import LoggedResult, Review
 from stature.gallery.storage.reviews import ReviewCounts, count_reviews
@@ -11,7 +12,7 @@ from stature.gallery.storage.store import GalleryStore
 from stature.gallery.training.fitting import ModelState, ModelStatus
 from stature.identifiers.search import show_choices
 from stature.skeleton.quality import describe_dropped
-from stature.words import count_of
+from stature.words import count_of, list_some
 
 
 def summarise_enrolment(outcomes: Collection[EnrolmentOutcome]) -> str:
@@ -70,10 +71,14 @@ def summarise_reviews(counts: ReviewCounts) -> str:
     )
 
 
-def summarise_batch(gallery: GalleryStore, result_ids: Sequence[int | None]) -> str:
+def summarise_batch(gallery: GalleryStore, truths: Sequence[Truth | None]) -> str:
     """How a batch that was reviewed by its files' labels turned out."""
-    counts = count_reviews(gallery, ResultFilter(ids=list(filter(None, result_ids))))
+    known = [each for each in truths if each]
+    counts = count_reviews(gallery, ResultFilter(ids=[each.result_id for each in known]))
     parts = [summarise_reviews(counts)]
-    if left := len(result_ids) - counts.reviewed:
+    if strangers := [each.name for each in known if each.person is None]:
+        names = list_some(list(dict.fromkeys(strangers)))
+        parts.append(f"{len(strangers):,} taken for strangers, as these are not enrolled: {names}")
+    if left := len(truths) - len(known):
         parts.append(f"{left:,} not reviewed, as the label fits several people or bodies, or none")
     return "; ".join(filter(None, parts))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stature.features.measures import MEASURE_NAMES
 from stature.formats import write_csv, write_table
+from stature.formats.manifest import Manifest, ManifestRow, write_manifest
 from stature.gallery.records.person import Person
 from stature.gallery.reviewing.measures import enrolled_measures
 from stature.gallery.storage.people import list_people
@@ -39,15 +40,17 @@ def export_recordings(
     person_id: int | None = None,
     where: TagFilter | None = None,
 ) -> int:
-    """Write a folder per person, and a manifest of any tags. Returns the number of recordings."""
+    """Write a folder per person, and add any tags to its manifest. Returns how many recordings."""
     recordings = list_recordings(gallery, person_id, where=where)
     folders = _folder_names(list_people(gallery))
     names = {each: f"{folders[each.person_id]}/recording-{each.id}.csv" for each in recordings}
+    manifest = folder / "manifest.csv"
+    listed = list(Manifest.read(manifest).rows.values()) if manifest.exists() else []
     for stored in counted(recordings, "Exporting", progress):
         write_csv(load_recording(gallery, stored.id), folder / names[stored])
-    if keys := list(values_by_key(each.tags for each in recordings)):
-        rows = ([name, *map(each.tags.get, keys)] for each, name in names.items())
-        write_table(folder / "manifest.csv", ["file", *keys], rows)
+    if listed or any(each.tags for each in recordings):
+        new = [ManifestRow(name, "", each.tags) for each, name in names.items()]
+        write_manifest(manifest, {row.file: row for row in (*listed, *new)}.values())
     return len(recordings)
 
 

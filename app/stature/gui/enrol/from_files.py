@@ -169,7 +169,7 @@ class FileEnrolment(QWidget):
         pattern = self.pattern.text() if naming is NameSource.PATTERN else None
         labeller = self.tagging.labeller(pattern)
         if not self._busy:
-            self._labeller = labeller or BY_FOLDER
+            self._labeller = (labeller or BY_FOLDER).among(each.file for each in self._entries)
         for entry in self._entries:
             if entry.is_waiting and not self._busy:
                 entry.enrollee, entry.tags = None, {}

@@ -191,9 +191,8 @@ class FileIdentification(QWidget):
         )
 
         def score(progress: Progress) -> str:
-            for body in counted(bodies, "Scoring", progress):
-                take_truth(gallery, body)
-            return summarise_batch(gallery, [body.result_id for body in bodies])
+            truths = [take_truth(gallery, body) for body in counted(bodies, "Scoring", progress)]
+            return summarise_batch(gallery, truths)
 
         if ask(self, f"Review {count_of(len(bodies), 'result')} at once?", text, ["Score"]) == 0:
             self._workspace.edit(score, self.totals.say, "Scoring")

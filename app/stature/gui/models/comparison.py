@@ -12,7 +12,7 @@ from stature.evaluation import Failure, Result
 from stature.evaluation.metrics import RANKING_METRICS, Metric
 from stature.evaluation.paired import PAIRED_HEADINGS
 from stature.evaluation.study import Study
-from stature.evaluation.tables import EXPORTS, condition_table
+from stature.evaluation.tables import CONDITION_HEADINGS, EXPORTS, condition_table
 from stature.gallery import ModelStatus, compare_on_gallery, enrolled_tags
 from stature.gui.jobs import Job
 from stature.gui.models.confusion import ConfusionView
@@ -80,9 +80,7 @@ class ComparisonView(QWidget):
         self.roc = PlotView("The same errors as in the DET, as true matches against false ones.")
         self.scores = PlotView("The mean score that each person's walks give to each enrolled one.")
         self.heat_map = PlotView("Rank-1 for each value of the tag.")
-        self.conditions = _text_table(
-            ["Value", "Method", "Tested", "Rank-1", "95% interval", "EER", "DIR", "FPIR"]
-        )
+        self.conditions = _text_table(["Value", *CONDITION_HEADINGS])
         self.paired = _text_table(PAIRED_HEADINGS)
         self._by_condition = panel(row((self.heat_map, 2), (self.conditions, 3)))
         self.tabs = tabs(

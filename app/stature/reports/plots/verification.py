@@ -10,7 +10,7 @@ from stature.evaluation import Result
 from stature.evaluation.study import Study
 from stature.evaluation.tables import UNTAGGED
 from stature.reports.plots.canvas import Canvas
-from stature.words import shorten
+from stature.words import percent, shorten
 
 _RAREST, _COMMONEST = 5e-4, 0.65
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5)
@@ -25,10 +25,11 @@ def draw_det(canvas: Canvas, results: Sequence[Result]) -> None:
     )
     for turn, result in enumerate(results):
         colour, errors = canvas.colours.of_series(turn), result.errors
-        name = f"{shorten(result.label, 28)}, EER {errors.eer:.1%}"
+        name = f"{shorten(result.label, 28)}, EER {percent(errors.eer)}"
         canvas.line(_deviates(errors.fmr), _deviates(errors.fnmr), colour, name, dash=turn)
-        equal = _deviates(np.array([errors.eer]))
-        canvas.dots(equal, equal, colour, size=8)
+        if errors.eer is not None:
+            equal = _deviates(np.array([errors.eer]))
+            canvas.dots(equal, equal, colour, size=8)
     places = _deviates(np.array(_DET_TICKS)).tolist()
     for side in ("left", "bottom"):
         canvas.name_ticks(side, [f"{100 * each:g}" for each in _DET_TICKS], places)
@@ -50,7 +51,7 @@ def draw_roc(canvas: Canvas, results: Sequence[Result]) -> None:
 
 def draw_conditions(canvas: Canvas, study: Study) -> None:
     """A heat map of rank-1, with a row for each value of the study's tag."""
-    parts = study.conditions
+    parts = {value: part for value, part in study.conditions.items() if part.results[0].tested}
     rates = np.array([[each.rank1 for each in part.results] for part in parts.values()])
     canvas.describe(f"Rank-1 in % by {study.by}", grid="")
     canvas.name_rows([shorten(value or UNTAGGED, 18) for value in parts])
