@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from stature.api.evaluation import EvaluateResult, evaluate
+    from stature.api.gait import GaitResult, gait
     from stature.api.gallery import Gallery
     from stature.api.reading import read, recording_from_arrays
     from stature.api.results import EnrollResult, IdentifyResult
@@ -19,6 +20,7 @@ __all__ = [
     "EnrollResult",
     "EvaluateResult",
     "FileError",
+    "GaitResult",
     "Gallery",
     "IdentifyResult",
     "Recording",
@@ -26,12 +28,14 @@ __all__ = [
     "StatureError",
     "StatureWarning",
     "evaluate",
+    "gait",
     "read",
     "recording_from_arrays",
 ]
 
 _HOMES = {
     "api.evaluation": ("EvaluateResult", "evaluate"),
+    "api.gait": ("GaitResult", "gait"),
     "api.gallery": ("Gallery",),
     "api.reading": ("read", "recording_from_arrays"),
     "api.results": ("EnrollResult", "IdentifyResult"),

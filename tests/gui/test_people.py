@@ -88,13 +88,13 @@ def test_hovering_a_limb_lights_it_and_clicking_seeks(user, details):
 def test_every_tab_draws_and_a_plot_saves_as_a_picture(user, details, tmp_path):
     analysis = details.analysis
     for index, plot in enumerate(
-        [analysis.limbs, analysis.exchanges, analysis.measures, analysis.gait]
+        [analysis.limbs, analysis.exchanges, analysis.measures, analysis.gait.strikes]
     ):
         analysis.setCurrentIndex(index)
         user.wait(lambda plot=plot: plot.canvas.item.items)
-    assert 90 < int(analysis.cadence.text().split()[0]) < 125
+    assert 90 < int(analysis.gait.pace.text().split()[0]) < 125
     user.will_choose(tmp_path / "gait")
-    analysis.gait.save_picture()
+    analysis.gait.strikes.save_picture()
     assert (tmp_path / "gait.png").read_bytes().startswith(b"\x89PNG")
 
 

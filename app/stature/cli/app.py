@@ -21,6 +21,7 @@ from stature.cli import (
     window,
 )
 from stature.cli.faces import faces
+from stature.cli.gait import gait
 from stature.cli.output import complain
 from stature.gallery import default_gallery_path
 from stature.log import explain_error
@@ -40,6 +41,7 @@ for command in (
     live.live,
     live.send,
     evaluate.evaluate,
+    gait,
     manage.check,
     manage.export,
     manage.erase,

@@ -15,6 +15,8 @@ from stature.gallery import (
     check_gallery,
     erase_people,
     export_features,
+    export_gait,
+    export_gait_curves,
     export_recordings,
     export_results,
     find_person,
@@ -29,6 +31,8 @@ class Exportable(StrEnum):
     RECORDINGS = auto()
     FEATURES = auto()
     RESULTS = auto()
+    GAIT = auto()
+    GAIT_CURVES = "gait-curves"
 
 
 def people(context: typer.Context, as_json: options.Json = False) -> None:
@@ -85,7 +89,7 @@ def export(
     where: options.Where = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write recordings, body measures or results as CSV."""
+    """Write recordings, body measures, results, gait figures or gait curves as CSV."""
     gallery = options.gallery_of(context)
     wanted = tidy_filter(options.parse_choices(where))
     with Output(as_json) as output:
@@ -96,6 +100,9 @@ def export(
             )
         elif what is Exportable.FEATURES:
             count, noun = export_features(gallery, path, output.progress, wanted), "row"
+        elif what in (Exportable.GAIT, Exportable.GAIT_CURVES):
+            write = export_gait if what is Exportable.GAIT else export_gait_curves
+            count, noun = write(gallery, path, output.progress, where=wanted), "row"
         else:
             count = export_results(gallery, path, output.progress, ResultFilter(tags=wanted))
             noun = "row"

@@ -19,6 +19,7 @@ from stature.gallery.records.names import (
 from stature.gallery.records.person import Enrollee, Person, Profile, id_of
 from stature.gallery.reviewing.best_match import Explanation, explain_result
 from stature.gallery.reviewing.confirming import confirm_suggestion, enrol_probe, load_probe
+from stature.gallery.reviewing.gait import EnrolledGait, enrolled_gaits
 from stature.gallery.reviewing.measures import measures_in_context
 from stature.gallery.reviewing.truth import Truth, take_truth
 from stature.gallery.storage.faces import StoredFace, list_faces, remove_face
@@ -109,6 +110,7 @@ from stature.gallery.upkeep.export import (
     export_results,
     file_name_for,
 )
+from stature.gallery.upkeep.gait_export import export_gait, export_gait_curves
 from stature.gallery.upkeep.opening import default_gallery_path, open_gallery
 
 __all__ = [
@@ -118,6 +120,7 @@ __all__ = [
     "UNKNOWN_CLIP_DAYS",
     "AddedPhoto",
     "Candidate",
+    "EnrolledGait",
     "Enrollee",
     "Enroller",
     "EnrolmentOutcome",
@@ -170,6 +173,7 @@ __all__ = [
     "edit_person",
     "enrol_and_check",
     "enrol_probe",
+    "enrolled_gaits",
     "enrolled_tags",
     "erase_people",
     "erase_recording",
@@ -177,6 +181,8 @@ __all__ = [
     "evidence_by_title",
     "explain_result",
     "export_features",
+    "export_gait",
+    "export_gait_curves",
     "export_recordings",
     "export_results",
     "file_name_for",

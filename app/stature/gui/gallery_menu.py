@@ -14,6 +14,8 @@ from stature.gallery import (
     GalleryStore,
     back_up,
     export_features,
+    export_gait,
+    export_gait_curves,
     export_recordings,
     export_results,
 )
@@ -61,6 +63,10 @@ class GalleryMenu(QMenu):
         export.addAction("&Recordings…", self._export_recordings)
         export.addAction(
             "&Body measures…", partial(self._export_table, "measures", export_features)
+        )
+        export.addAction("&Gait figures…", partial(self._export_table, "gait", export_gait))
+        export.addAction(
+            "Gait &curves…", partial(self._export_table, "gait curves", export_gait_curves)
         )
         export.addAction("Re&sults…", partial(self._export_table, "results", export_results))
         self.addSeparator()

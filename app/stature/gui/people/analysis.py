@@ -1,21 +1,21 @@
 """One recording in plots, tied to a player."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
 from PySide6.QtWidgets import QTabWidget
 
 from stature.arrays import Floats
-from stature.features.gait_cycles import GaitCycles
 from stature.features.measures import LEFT_LIMBS, LIMBS, MEASURE_BONES, RIGHT_LIMBS
 from stature.features.symmetry import Symmetry
-from stature.gui.widgets.layouts import STRETCH, column, panel, row
+from stature.gui.people.gait import GaitPanel
+from stature.gui.widgets.layouts import column, panel, row
 from stature.gui.widgets.player import Player
 from stature.gui.widgets.plot_view import PlotView
-from stature.gui.widgets.text import label
-from stature.reports.plots.body import draw_gait, draw_measures_in_gallery
+from stature.gui.workspace import Workspace
+from stature.reports.plots.body import draw_measures_in_gallery
 from stature.reports.plots.symmetry import (
     draw_exchanges,
     draw_limbs_over_time,
@@ -25,7 +25,6 @@ from stature.reports.plots.symmetry import (
 from stature.reports.stage import Playback
 from stature.skeleton import Bone, Recording
 from stature.skeleton.faults import Faults
-from stature.words import count_of
 
 _PAIRS = list(zip(LIMBS[LEFT_LIMBS], LIMBS[RIGHT_LIMBS], strict=True))
 
@@ -36,18 +35,18 @@ class WalkAnalysis:
 
     playback: Playback
     symmetry: Symmetry
-    cycles: GaitCycles
+    times: Floats
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
         """The player shows it raw, and the plots mended, on the player's clock."""
         mended = Faults.of(recording).mended
-        shifted = replace(mended, times=mended.times + mended.start - recording.start)
-        return cls(Playback(recording), Symmetry.of(mended), GaitCycles.of(shifted))
+        times = mended.times + mended.start - recording.start
+        return cls(Playback(recording), Symmetry.of(mended), times)
 
 
 class Analysis(QTabWidget):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, workspace: Workspace) -> None:
         super().__init__()
         self._player = player
         self.limbs = PlotView(
@@ -66,47 +65,28 @@ class Analysis(QTabWidget):
         self.measures = PlotView(
             "The paper's 25 measures. Those far from zero set this person apart."
         )
-        self.gait = PlotView(
-            "A half cycle runs from one peak to the next. Click to go to that moment."
-        )
-        self.steps = label(role="chip", tip="Half gait cycles found in this recording")
-        self.cadence = label(role="chip", tip="Cadence: steps a minute while walking")
-        self.step_length = label(
-            role="chip", tip="The median distance between the ankles at a step"
-        )
+        self.gait = GaitPanel(workspace, player)
 
         symmetry = column(
             (self.lengths, 1), (row(self.index, self.exchanges, spacing=0), 1), spacing=0
         )
-        gait = column(
-            row(self.steps, self.cadence, self.step_length, STRETCH, margins=8),
-            (self.gait, 1),
-            spacing=0,
-        )
         self.addTab(self.limbs, "Limbs")
         self.addTab(panel(symmetry), "Symmetry")
         self.addTab(self.measures, "Measures")
-        self.addTab(panel(gait), "Gait")
+        self.addTab(self.gait, "Gait")
 
         for plot in (self.limbs, self.lengths, self.index):
             plot.hovered.connect(partial(self._light_row, _PAIRS))
         self.measures.hovered.connect(partial(self._light_row, MEASURE_BONES))
-        for plot in (self.limbs, self.gait):
-            player.moved.connect(plot.move_cursor)
-            plot.clicked.connect(lambda seconds, _: player.seek(seconds))
+        player.moved.connect(self.limbs.move_cursor)
+        self.limbs.clicked.connect(lambda seconds, _: player.seek(seconds))
 
     def show_study(self, study: WalkAnalysis) -> None:
-        symmetry, cycles = study.symmetry, study.cycles
-        self.limbs.draw(partial(draw_limbs_over_time, times=cycles.times, symmetry=symmetry))
+        symmetry = study.symmetry
+        self.limbs.draw(partial(draw_limbs_over_time, times=study.times, symmetry=symmetry))
         self.lengths.draw(partial(draw_paired_lengths, symmetry=symmetry))
         self.index.draw(partial(draw_symmetry_index, symmetry=symmetry))
         self.exchanges.draw(partial(draw_exchanges, symmetry=symmetry))
-        self.gait.draw(partial(draw_gait, cycles=cycles))
-        self.steps.say(count_of(len(cycles), "step"))
-        self.cadence.say(f"{cycles.cadence:.0f} a minute" if cycles.cadence else "")
-        self.step_length.say(
-            f"{100 * cycles.step_length:.0f} cm each" if cycles.step_length else ""
-        )
 
     def show_measures(self, shown: Floats, own: Floats, everyone: Floats) -> None:
         self.measures.draw(

@@ -46,7 +46,7 @@ class PersonDetails(QWidget):
         self._profile: Profile | None = None
         self.name, self.facts = ShrinkingLabel(role="verdict"), ShrinkingLabel(role="muted")
         self.player = Player(shows_quality=True)
-        self.analysis = Analysis(self.player)
+        self.analysis = Analysis(self.player, workspace)
         self.faces = FacesPanel(workspace)
         self.analysis.addTab(self.faces, "Faces")
         self.recordings = Picker[StoredRecording](tip="Which recording to show", letters=12)
@@ -136,6 +136,7 @@ class PersonDetails(QWidget):
     def _load_recording(self) -> None:
         stored, jobs = self.recordings.value, self._workspace.jobs
         self.tags.say(show_tags(stored.tags, "  ·  "))
+        self.analysis.gait.show_recording(stored)
         jobs.start(
             Job(
                 lambda _: WalkAnalysis.of(load_recording(self._gallery, stored.id)),

@@ -1,9 +1,8 @@
-"""A body's measures and steps."""
+"""A body's measures."""
 
 import numpy as np
 
 from stature.arrays import Floats
-from stature.features.gait_cycles import GaitCycles
 from stature.features.links import LINK_NAMES
 from stature.features.measures import LIMBS, MEASURE_NAMES
 from stature.reports.colours import translucent
@@ -50,23 +49,6 @@ def draw_limb_differences(canvas: Canvas, metres: Floats) -> None:
     )
     reach = 1.1 * max(float(np.abs(np.nan_to_num(millimetres)).max()), 20)
     canvas.limit((-0.6, len(LIMBS) - 0.4), (-reach, reach))
-
-
-def draw_gait(canvas: Canvas, cycles: GaitCycles) -> None:
-    canvas.describe("Distance between the ankles", "Seconds", "Metres")
-    top = 1.1 * max(float(cycles.ankle_distance.max()), 0.3)
-    starts, ends = cycles.times[cycles.half_cycles].T
-    for parity, opacity in ((0, 0.24), (1, 0.1)):
-        if len(cycles) > parity:
-            band = translucent(canvas.colours.accent, opacity)
-            name = "" if parity else "Half cycle"
-            canvas.bars(band, name, x0=starts[parity::2], x1=ends[parity::2], y0=0, height=top)
-    canvas.line(cycles.times, cycles.ankle_distance, canvas.colours.text, width=1)
-    peaks = np.unique(cycles.half_cycles)
-    canvas.dots(
-        cycles.times[peaks], cycles.ankle_distance[peaks], canvas.colours.accent_text, "Step"
-    )
-    canvas.limit((0, max(float(cycles.times[-1]), 0.1)), (0, top))
 
 
 def draw_link_correlation(canvas: Canvas, correlation: Floats, weights: Floats) -> None:

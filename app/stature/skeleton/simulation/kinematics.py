@@ -54,6 +54,19 @@ class Motion:
         return self._stride * self.gait.strides_per_second
 
     @property
+    def stance_share(self) -> float:
+        return _TOE_OFF
+
+    def step_time(self, side: Side) -> float:
+        """Seconds from the other heel's strike to this side's."""
+        phase = self.gait.right_step_phase
+        return (phase if side is Side.RIGHT else 1 - phase) / self.gait.strides_per_second
+
+    def step_length(self, side: Side) -> float:
+        """Metres along the route by which this side's foot lands ahead of the other."""
+        return self.speed * self.step_time(side)
+
+    @property
     def _leg(self) -> float:
         return self.body.left.thigh + self.body.left.shank
 

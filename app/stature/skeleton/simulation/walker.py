@@ -56,9 +56,8 @@ class Walker:
     ) -> Recording:
         """Record one walk. Takes differ as a person's walks do; a `pace` of 0 stands still."""
         rng = np.random.default_rng([self.number, take])
-        body, gait = self.body.as_tracked(rng), self.gait.on_the_day(rng)
         times = np.arange(round(seconds * frame_rate)) / frame_rate
-        pose = Motion(body, gait, route or Route.loop(rng), pace).pose(times)
+        pose = self._motion(rng, route, pace).pose(times)
 
         hidden = np.stack([_behind_trunk(joint, pose) for joint in layout.joints], axis=1)
         jittery = np.array([joint.part in _JITTERY_PARTS for joint in layout.joints])
@@ -68,6 +67,14 @@ class Walker:
         positions[..., 1] += FLOOR_HEIGHT
         confidence = np.where(hidden, Tracking.INFERRED, Tracking.TRACKED)
         return clean_recording(layout, positions, times=times, confidence=confidence)
+
+    def motion(self, take: int = 1, *, route: Route | None = None, pace: float = 1.0) -> Motion:
+        """The truth behind the `walk` with these arguments."""
+        return self._motion(np.random.default_rng([self.number, take]), route, pace)
+
+    def _motion(self, rng: np.random.Generator, route: Route | None, pace: float) -> Motion:
+        body, gait = self.body.as_tracked(rng), self.gait.on_the_day(rng)
+        return Motion(body, gait, route or Route.loop(rng), pace)
 
 
 def _behind_trunk(joint: Joint, pose: dict[Joint, Floats]) -> Mask:
