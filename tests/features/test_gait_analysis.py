@@ -47,7 +47,10 @@ def test_a_tilted_sensor_changes_no_curve():
 def test_a_sensor_that_follows_the_walker_still_gives_the_speed(mirror):
     travel = WALK[Joint.HIP_CENTER][:, None] * [1, 0, 1]
     positions = (WALK.positions - travel + [0, 0, 3]) * [mirror, 1, 1]
-    found = GaitAnalysis.of(replace(WALK, positions=positions.astype(np.float32)))
+    followed = replace(WALK, positions=positions.astype(np.float32))
+    with pytest.raises(InsufficientDataError, match="does not walk"):
+        GaitAnalysis.of(followed.clip(0, 2.6))
+    found = GaitAnalysis.of(followed)
     assert "following sensor" in found.note
     assert found.speed == pytest.approx(TRUTH.speed, rel=0.1)
     assert found.sides[Side.LEFT].curves[Angle.KNEE].mean.argmax() in range(60, 85)

@@ -22,6 +22,8 @@ _SHORTEST_SECONDS = 1.5
 _LOWEST_FRAME_RATE = 9
 _SHORTEST_STRIDE = 0.4
 """Metres. Shifting one's weight or marching on the spot stays below it."""
+_FEWEST_STEPS_IN_PLACE = 6
+"""Where the body does not travel, fewer may as well be kicks or jumps."""
 _NEEDED = "a gait cycle takes three heel strikes in a row"
 
 
@@ -108,7 +110,8 @@ class GaitAnalysis:
             if not walked and not is_stepping(mended):
                 raise InsufficientDataError("the person stands and takes no steps")
             raise InsufficientDataError(f"too few steps are seen without a break; {_NEEDED}")
-        if analysis._stride("step_length") < _SHORTEST_STRIDE:
+        is_brief = not analysis.travels and analysis.steps < _FEWEST_STEPS_IN_PLACE
+        if is_brief or analysis._stride("step_length") < _SHORTEST_STRIDE:
             raise InsufficientDataError("the feet move, but the person does not walk")
         return analysis
 

@@ -8,7 +8,7 @@ import numpy as np
 from stature.arrays import Floats, Integers
 from stature.features.gait_analysis.floor import unit
 from stature.skeleton import Joint, Recording, Side
-from stature.skeleton.joints import both_sides, sided
+from stature.skeleton.joints import both_sides
 
 RATE = 120
 """Samples a second, so that events are timed between frames."""
@@ -100,10 +100,9 @@ def _heading(joints: dict[Joint, Floats], up: Floats) -> tuple[Floats, bool]:
     speed = np.abs(np.vecdot(passing, axes)).mean() / 2
     if np.abs(np.vecdot(travel, axes)).mean() > _LEAST_TRAVEL * speed:
         return unit(travel), True
-    # Knees bend forward, which tells ahead from behind even in mirrored coordinates.
-    legs = [[joints[joint] for joint in sided(side, "hip", "knee", "ankle")] for side in Side]
-    bend = np.sum([knee - (hip + ankle) / 2 for hip, knee, ankle in legs], axis=0)
-    is_forward = np.vecdot(axes, smooth(bend, 2 * _HEADING_SECONDS)) > 0
+    # The higher ankle is the one that swings forward, even in mirrored coordinates.
+    higher = (joints[Joint.ANKLE_LEFT] - joints[Joint.ANKLE_RIGHT]) @ up
+    is_forward = np.vecdot(axes, smooth(higher[:, None] * passing, 2 * _HEADING_SECONDS)) > 0
     return np.where(is_forward[:, None], axes, -axes), False
 
 
