@@ -167,7 +167,8 @@ def test_restoring_never_replaces_another_kind_of_file(gallery, tmp_path):
 def test_cancelled_training_replaces_no_model(gallery, people, monkeypatch):
     for number in (1, 2):
         enrol(gallery, number, layout=OPENNI)
-    before = train_method(gallery, Recipe(METHODS["knn"]))
+    train_method(gallery, Recipe(METHODS["knn"]))
+    before = model_statuses(gallery, ["knn"])["knn"]
     fit = NearestNeighbours.fit
 
     def cancel_the_second(self, data, *others):

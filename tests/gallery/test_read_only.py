@@ -63,6 +63,7 @@ def test_side_files_that_were_left_read_only_do_not_block_writing(path):
 def test_a_read_only_gallery_of_an_older_format_opens_unchanged(path, people):
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(
+            "ALTER TABLE recordings DROP tags; ALTER TABLE results DROP tags;"
             "ALTER TABLE recordings DROP claim; UPDATE alembic_version SET version_num = '0002';"
             "UPDATE features SET version = 0"
         )

@@ -10,7 +10,7 @@ from stature.arrays import Floats
 from stature.errors import InsufficientDataError
 from stature.features.gait_analysis.angles import Angle, Curve, joint_angles, over_cycle
 from stature.features.gait_analysis.bouts import Bout, find_bouts
-from stature.features.gait_analysis.events import Step, find_cycles, find_steps
+from stature.features.gait_analysis.events import GaitStep, find_cycles, find_steps
 from stature.features.gait_analysis.floor import floor_normal
 from stature.features.gait_analysis.parameters import PARAMETERS
 from stature.features.gait_cycles import LEG_JOINTS, is_stepping, is_upright
@@ -42,7 +42,7 @@ class SideGait:
     values: dict[str, float | None]
 
     @classmethod
-    def of(cls, side: Side, walked: dict[Bout, list[Step]]) -> Self:
+    def of(cls, side: Side, walked: dict[Bout, list[GaitStep]]) -> Self:
         strikes, seconds, lengths, stances = set[float](), [], [], []
         cycles = defaultdict[Angle, list[Floats]](list)
         for bout, steps in walked.items():

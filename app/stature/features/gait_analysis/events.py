@@ -33,7 +33,7 @@ class Strike(NamedTuple):
     other_off: int | None
 
 
-class Step(NamedTuple):
+class GaitStep(NamedTuple):
     """From one heel's strike to the other's. It belongs to the foot that lands last."""
 
     start: Strike
@@ -81,9 +81,9 @@ class Cycle(NamedTuple):
         return None if other.other_off is None else 100 * ((other.other_off - own.at) % span) / span
 
 
-def find_steps(bout: Bout) -> list[Step]:
+def find_steps(bout: Bout) -> list[GaitStep]:
     """The bout's steps, without pauses, sharp turns and odd ones."""
-    steps = [Step(*pair) for pair in pairwise(_strikes(bout))]
+    steps = [GaitStep(*pair) for pair in pairwise(_strikes(bout))]
     steps = [
         step
         for step in steps
@@ -101,7 +101,7 @@ def find_steps(bout: Bout) -> list[Step]:
     ]
 
 
-def find_cycles(steps: list[Step]) -> list[Cycle]:
+def find_cycles(steps: list[GaitStep]) -> list[Cycle]:
     return [
         Cycle(*first, second.end) for first, second in pairwise(steps) if first.end == second.start
     ]

@@ -34,7 +34,7 @@ class ModelsPage(Page):
         )
 
         listing = scrolling(column(*self.cards.values(), STRETCH, margins=(0, 0, 4, 0)))
-        listing.setFixedWidth(370)
+        listing.setFixedWidth(396)
         self._panel_stack = stack()
         methods = panel(row(listing, (self._panel_stack, 1)))
         self._body = stack(methods, self.comparison, self.nobody_enrolled("chart-line"))

@@ -150,6 +150,11 @@ class Canvas(QWidget):
         curve = pg.PlotCurveItem(*points, pen=pen, antialias=True, connect="finite", **options)
         self._add(curve, name, _GLYPHS[dash % len(_GLYPHS)], colour)
 
+    def band(self, x: ArrayLike, y: ArrayLike, spread: ArrayLike, colour: Colour) -> None:
+        """The area within `spread` of a line."""
+        edges = (pg.PlotCurveItem(x, edge) for edge in (np.subtract(y, spread), np.add(y, spread)))
+        self._add(pg.FillBetweenItem(*edges, colour))
+
     def dots(
         self,
         x: ArrayLike,

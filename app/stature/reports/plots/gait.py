@@ -6,7 +6,7 @@ import numpy as np
 
 from stature.features.gait_analysis import CYCLE_PERCENT, Angle, GaitAnalysis, Parameter
 from stature.reports.colours import translucent
-from stature.reports.plots.canvas import Canvas, pg
+from stature.reports.plots.canvas import Canvas
 from stature.skeleton import Side
 from stature.words import count_of
 
@@ -44,11 +44,7 @@ def draw_curves(
         colour = canvas.colours.of_side(side)
         if curve := analysis.sides[side].curves.get(angle):
             if curve.deviation is not None:
-                edges = (
-                    pg.PlotCurveItem(CYCLE_PERCENT, curve.mean + sign * curve.deviation)
-                    for sign in (-1, 1)
-                )
-                canvas.item.addItem(pg.FillBetweenItem(*edges, translucent(colour, 0.2)))
+                canvas.band(CYCLE_PERCENT, curve.mean, curve.deviation, translucent(colour, 0.2))
             canvas.line(CYCLE_PERCENT, curve.mean, colour, side.capitalize())
         if other and (curve := other.sides[side].curves.get(angle)):
             canvas.line(CYCLE_PERCENT, curve.mean, colour, width=1.5, dash=1)
