@@ -42,7 +42,8 @@ class Trial:
         true = scores.people == walk.person
         ranking = scores.people[np.lexsort((true, -scores.values))]
         rank = int(np.flatnonzero(ranking == walk.person)[0]) + 1 if true.any() else None
-        kept, score = Scores(scores.people, scores.values), float(scores.values[true].sum())
+        # A copy, since a view would keep the scores of every window in memory too.
+        kept, score = Scores(scores.people, scores.values.copy()), float(scores.values[true].sum())
         return cls(walk.key, walk.person, fold, int(ranking[0]), rank, score, kept, walk.tags)
 
 

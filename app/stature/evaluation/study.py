@@ -99,6 +99,8 @@ def run_study(
 ) -> Study:
     """Rank with each method, and then, unless `strictness` is None, test it with strangers."""
     outcomes = compare(split, identifiers, seconds=seconds, seed=seed, progress=progress)
+    for result in (each for each in outcomes if isinstance(each, Result)):
+        _ = result.errors  # sorting millions of scores must not be left to the window's thread
     open_sets, untested = {}, {}
     for identifier, outcome in zip(identifiers, outcomes, strict=True):
         if strictness and isinstance(outcome, Result):
