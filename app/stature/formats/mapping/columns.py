@@ -13,6 +13,7 @@ from stature.formats.conventions import anatomy, clock
 from stature.formats.conventions.fitting import least_misfits
 from stature.formats.options import AUTOMATIC
 from stature.formats.profiles import ColumnKey, ImportProfile, Triple
+from stature.formats.readers.tables.columns import count_distinct
 from stature.formats.readers.tables.context import Context, encode
 from stature.formats.readers.tables.long import is_long
 from stature.formats.readers.tables.mapped import column_keys, column_titles
@@ -73,7 +74,7 @@ class ColumnGuesser:
             (
                 key
                 for key, column in zip(self._keys, self._table.columns, strict=True)
-                if column.n_unique() in _POINT_COUNTS
+                if count_distinct(column) in _POINT_COUNTS
                 and np.mean(np.diff(encode(column).codes) != 0) > 0.9
             ),
             None,

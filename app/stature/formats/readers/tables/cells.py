@@ -4,73 +4,104 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from stature.arrays import Floats, Mask
+from stature.formats.readers.tables.columns import Column
 from stature.formats.readers.tables.dialect import NUMERIC, CsvDialect, Kind, kind_of, split
 from stature.formats.spellings import Field, parse_label
 
 _LONGEST_EXACT_NUMBER = 15
 _BLOCK_BYTES = 2_000_000
 _CELL_BREAK = "\x1f"
+_ID_FIELDS = (Field.BODY, Field.SENSOR)
 
 
-def read_columns(
-    text: bytes, span: range, dialect: CsvDialect, header: list[list[str]]
-) -> list[pl.Series]:
+class Cells(NamedTuple):
+    """A table's values.
+
+    Attributes:
+        blank_rows: Those whose last cell is empty, which is more than that it says NaN.
+        gappy: The columns that lack a value in some row.
+    """
+
+    columns: list[Column]
+    blank_rows: Mask
+    gappy: set[int]
+
+
+def read_cells(text: bytes, span: range, dialect: CsvDialect, header: list[list[str]]) -> Cells:
     """A block at a time, so that a long text is never copied, and a flaw slows only its block."""
-    schema = _schema(dialect, header)
-
-    def read(block: bytes) -> list[pl.Series]:
-        frame = _read_regular(block, dialect, schema)
-        return (_read_irregular(block, dialect, schema) if frame is None else frame).get_columns()
-
+    read = partial(_read_block, dialect, _word_columns(dialect, header))
     if len(span) <= _BLOCK_BYTES:
-        return [column.rechunk() for column in read(text[span.start : span.stop])]
+        return read(text[span.start : span.stop])
     most = text.count(b"\n", span.start) + text.count(b"\r", span.start) + 1
-    numbers = {at: np.empty(most) for at, kind in enumerate(schema.values()) if kind is pl.Float64}
+    numbers: defaultdict[int, Floats] = defaultdict(partial(np.empty, most))
     words: defaultdict[int, list[pl.Series]] = defaultdict(list)
-    rows = 0
-    for columns in map(read, _blocks(text, span)):
-        for at, column in enumerate(columns):
-            if at in numbers:
-                numbers[at][rows : rows + len(column)] = column.to_numpy()
+    blank_rows, gappy, rows = [], set(), 0
+    for block in map(read, _blocks(text, span)):
+        for at, column in enumerate(block.columns):
+            if isinstance(column, np.ndarray):
+                numbers[at][rows : rows + len(column)] = column
             else:
                 words[at].append(column)
-        rows += len(columns[0])
-    return [
-        pl.Series(numbers.pop(at)[:rows], nan_to_null=True)
-        if at in numbers
-        else pl.concat(words[at])
-        for at in range(len(schema))
+        blank_rows.append(block.blank_rows)
+        gappy |= block.gappy
+        rows += len(block.blank_rows)
+    columns: list[Column] = [
+        pl.concat(words[at]) if at in words else numbers[at][:rows] for at in range(dialect.width)
     ]
+    return Cells(columns, np.concatenate(blank_rows), gappy)
 
 
-def _schema(dialect: CsvDialect, header: list[list[str]]) -> dict[str, type[pl.DataType]]:
-    """Each column's type.
+def _word_columns(dialect: CsvDialect, header: list[list[str]]) -> frozenset[int]:
+    """The columns to read as text.
 
-    Ids stay text, because 007 is not 7 and a float cannot hold a Kinect's 17 digits. So do
-    numbers with thousands separators, until those are removed.
+    Ids are, because 007 is not 7 and a float cannot hold a Kinect's 17 digits. So are numbers
+    with thousands separators, until those are removed.
     """
-    ids = dialect.grouped | {
-        index
+    words = {at for at, kind in enumerate(dialect.kinds) if kind in (Kind.TEXT, Kind.TRIPLE)}
+    words |= {
+        at
         for row in header
-        for index, title in enumerate(row)
-        if parse_label(title).field in (Field.BODY, Field.SENSOR)
+        for at, label in enumerate(map(parse_label, row[: dialect.width]))
+        if label.field in _ID_FIELDS
     }
-    ids |= {
-        index
+    words |= {
+        at
         for row in dialect.sample
-        for index, cell in enumerate(row)
+        for at, cell in enumerate(row)
         if len(cell) > _LONGEST_EXACT_NUMBER and cell.isdigit()
     }
-    return {
-        f"column_{index + 1}": (
-            pl.String if kind in (Kind.TEXT, Kind.TRIPLE) or index in ids else pl.Float64
-        )
-        for index, kind in enumerate(dialect.kinds)
-    }
+    return frozenset(words | dialect.grouped)
+
+
+@lru_cache(maxsize=8)
+def _schema(width: int, words: frozenset[int]) -> pl.Schema:
+    return pl.Schema({str(at): pl.String if at in words else pl.Float64 for at in range(width)})
+
+
+def _read_block(dialect: CsvDialect, words: frozenset[int], data: bytes) -> Cells:
+    schema = _schema(dialect.width, words)
+    series = _read_regular(data, dialect, schema)
+    gappy = _gappy(series)
+    if not series or any(dialect.kinds[at] is not Kind.MISSING for at in gappy):
+        series = _read_irregular(data, dialect, schema).get_columns()
+        gappy = _gappy(series)
+    last = series[dialect.last_filled]
+    return Cells(
+        [each if at in words else each.to_numpy() for at, each in enumerate(series)],
+        last.is_null().to_numpy() if last.has_nulls() else np.zeros(len(last), bool),
+        gappy,
+    )
+
+
+def _gappy(columns: list[pl.Series]) -> set[int]:
+    return {at for at, column in enumerate(columns) if column.null_count()}
 
 
 def _blocks(text: bytes, span: range) -> Iterator[bytes]:
@@ -84,29 +115,22 @@ def _blocks(text: bytes, span: range) -> Iterator[bytes]:
         start = end
 
 
-def _read_regular(
-    data: bytes, dialect: CsvDialect, schema: dict[str, type[pl.DataType]]
-) -> pl.DataFrame | None:
-    """The table, if it is so plain that polars can take it as it is. Most are."""
+def _read_regular(data: bytes, dialect: CsvDialect, schema: pl.Schema) -> list[pl.Series]:
+    """The columns, if they are so plain that polars can take them as they are. Most are."""
     try:
-        frame = pl.read_csv(
+        return pl.read_csv(
             data,
             has_header=False,
             separator=dialect.separator,
             quote_char='"' if b'"' in data else None,
             schema=schema,
             decimal_comma=dialect.decimal_comma,
-        )
+        ).get_columns()
     except pl.exceptions.PolarsError:
-        return None
-    columns = zip(frame.get_columns(), dialect.kinds, strict=True)
-    gaps = any(column.has_nulls() for column, kind in columns if kind is not Kind.MISSING)
-    return None if gaps else frame
+        return []
 
 
-def _read_irregular(
-    data: bytes, dialect: CsvDialect, schema: dict[str, type[pl.DataType]]
-) -> pl.DataFrame:
+def _read_irregular(data: bytes, dialect: CsvDialect, schema: pl.Schema) -> pl.DataFrame:
     """The table, tidied row by row. A row that lost or gained a number is blanked, not shifted."""
     width = dialect.width
     last = max((index for index, kind in enumerate(dialect.kinds) if kind in NUMERIC), default=0)

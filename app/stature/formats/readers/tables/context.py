@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
 
-from stature.arrays import Floats, Integers
+from stature.arrays import Floats
 from stature.formats.capture import Bodies, Rows, Stamps
 from stature.formats.conventions import clock
 from stature.formats.options import AUTOMATIC, ReadOptions, Units, UpAxis
+from stature.formats.readers.tables.columns import Column, count_distinct, factorise
 from stature.formats.readers.tables.table import TextTable
 from stature.formats.spellings import Field, parse_label, ticks_per_second
 from stature.formats.writing import unguarded
@@ -29,8 +31,16 @@ class Context:
     titles: Sequence[str]
 
     def titled(self, field: Field) -> list[int]:
-        labels = map(parse_label, self.titles[: len(self.table.columns)])
-        return [index for index, label in enumerate(labels) if label[:2] == (field, None)]
+        return self._titled.get(field, [])
+
+    @cached_property
+    def _titled(self) -> dict[Field | None, list[int]]:
+        """The columns that belong to no joint, by their field."""
+        columns: dict[Field | None, list[int]] = {}
+        for index, label in enumerate(map(parse_label, self.titles[: len(self.table.columns)])):
+            if label.joint is None:
+                columns.setdefault(label.field, []).append(index)
+        return columns
 
     def stated(self) -> ReadOptions:
         """The conventions that the table states. Only Stature's files do, in metres with y up."""
@@ -88,12 +98,8 @@ class Context:
 
     def views(self, bodies: Bodies, spare: Iterable[int], positions: Floats) -> Bodies:
         """The bodies, split by any other column under which each of them has two paths at once."""
-        path = np.nan_to_num(positions[:, 0], posinf=0, neginf=0)
-        order = np.argsort(bodies.codes, kind="stable")
-        for column in spare:
-            values = self.table.columns[column]
-            if not 1 < values.n_unique() <= min(_MOST_BODIES_UNTITLED, len(values) // 5):
-                continue
+        path, order = _path(positions), np.argsort(bodies.codes, kind="stable")
+        for values in filter(_could_be_ids, (self.table.columns[column] for column in spare)):
             views = replace(encode(values), are_apart=True)
             if np.mean(np.diff(views.codes[order]) != 0) > _LEAST_SHARE_OF_TURNS:
                 split = bodies.split_by(views)
@@ -103,10 +109,10 @@ class Context:
 
     def untitled_bodies(self, rows: Rows, spare: Iterable[int], positions: Floats) -> Bodies | None:
         """Each row's body, from a column of Kinect ids or one that makes movement continuous."""
-        path = np.nan_to_num(positions[:, 0], posinf=0, neginf=0)
+        path = _path(positions)
         for column in spare:
             values = self.table.columns[column][rows]
-            if not 1 < values.n_unique() <= min(_MOST_BODIES_UNTITLED, len(values) // 5):
+            if not _could_be_ids(values):
                 continue
             bodies = encode(values)
             order = np.argsort(bodies.codes, kind="stable")
@@ -120,10 +126,9 @@ class Context:
         return [c for c in columns if c >= len(self.titles) or not self.titles[c]]
 
     def stamps(self, column: int, rows: Rows) -> Stamps:
-        if any(":" in row[column] for row in self.table.sample) and self.table.is_text(column):
-            parts = (
-                self.table.columns[column][rows].str.extract_groups(_TIME_OF_DAY).struct.unnest()
-            )
+        cells = self.table.columns[column]
+        if isinstance(cells, pl.Series) and any(":" in row[column] for row in self.table.sample):
+            parts = cells[rows].str.extract_groups(_TIME_OF_DAY).struct.unnest()
             numbers = parts.select(pl.all().str.replace(",", ".").cast(pl.Float64, strict=False))
             hours, minutes, seconds, milliseconds = numbers.to_numpy().T
             rest = 3600 * np.nan_to_num(hours) + np.nan_to_num(milliseconds) / 1000
@@ -144,23 +149,19 @@ def _with_fraction(seconds: Stamps, rest: Stamps) -> Stamps | None:
     return Stamps(values, 1.0) if clock.advances(values) else None
 
 
-def encode(values: pl.Series) -> Bodies:
+def encode(values: Column) -> Bodies:
     """The distinct values in order of appearance, and which of them each row holds."""
     distinct, codes = factorise(values)
     ids = [unguarded(v) if isinstance(v, str) else f"{v:.15g}" for v in distinct]
     return Bodies(ids, codes)
 
 
-def factorise(values: pl.Series) -> tuple[list[str | float], Integers]:
-    """The distinct values in order of appearance, and each row's index into them; -1 for none."""
-    if values.dtype == pl.String:
-        values = values.str.strip_chars()
-    distinct = values.drop_nulls().unique(maintain_order=True)
-    if len(distinct) <= 1:
-        return distinct.to_list(), -values.is_null().to_numpy().astype(int)
-    indices = pl.int_range(len(distinct), eager=True)
-    codes = values.replace_strict(distinct, indices, default=-1, return_dtype=pl.Int64)
-    return distinct.to_list(), codes.fill_null(-1).to_numpy()
+def _could_be_ids(values: Column) -> bool:
+    return 1 < count_distinct(values) <= min(_MOST_BODIES_UNTITLED, len(values) // 5)
+
+
+def _path(positions: Floats) -> Floats:
+    return np.where(np.isfinite(first := positions[:, 0]), first, 0)
 
 
 def _is_coarse(stamps: Floats) -> bool:

@@ -4,9 +4,10 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property
-from itertools import pairwise
+from enum import IntEnum, auto
+from functools import cached_property, lru_cache
+from itertools import chain, compress, pairwise
+from typing import NamedTuple
 
 from stature.errors import StatureError
 from stature.formats import limits
@@ -23,10 +24,12 @@ _SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _SAMPLE_LINES = 9
 _LONGEST_LINE = 100 * limits.MAX_COLUMNS
 _LONGEST_VALUE = 100
+_ONE_DIGIT = str.maketrans("23456789", "1" * 8)
 
 _is_number = re.compile(_NUMBER).fullmatch
 _is_millions = re.compile(r"[1-9]\d{0,2}((\.\d{3}){2,}|(,\d{3}){2,})").fullmatch
 _is_thousands = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+_has_two_dots = re.compile(r"\.\d{3}\.").search
 _is_triple = re.compile(TRIPLE).match
 _is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
 _is_misspelt = re.compile(
@@ -38,7 +41,7 @@ _is_misspelt = re.compile(
 _BRACKETED = re.compile(r"[(\[](?:[^()\[\],]*,){2}[^()\[\],]*[)\]]")
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     MISSING = auto()
     NUMBER = auto()
     TRIPLE = auto()
@@ -56,6 +59,16 @@ def kind_of(cell: str) -> Kind:
     if _is_missing(cell):
         return Kind.MISSING
     return Kind.TRIPLE if _is_triple(cell) else Kind.TEXT
+
+
+_kind_of_shape = lru_cache(maxsize=4096)(kind_of)
+
+
+def kinds_of(cells: list[str]) -> list[Kind]:
+    """Which digits a cell has hardly matters, so the few shapes of a table's cells are cached."""
+    shapes = "\n".join(cells).translate(_ONE_DIGIT).split("\n")
+    is_short = len(shapes) == len(cells) and max(map(len, shapes)) <= _LONGEST_VALUE
+    return list(map(_kind_of_shape, shapes) if is_short else map(kind_of, cells))
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -87,7 +100,21 @@ class CsvDialect:
         return len(self.kinds)
 
     @cached_property
+    def last_filled(self) -> int:
+        """The last column that usually holds a value."""
+        return next(at for at in reversed(range(self.width)) if self.kinds[at] is not Kind.MISSING)
+
+    @property
+    def last_written(self) -> int:
+        """The same, or the last that says NaN, as that of a joint which is never seen may."""
+        later = range(self.last_filled, self.width)
+        nans = (at for at in later if any("nan" in row[at].lower() for row in self.sample))
+        return max(nans, default=self.last_filled)
+
+    @cached_property
     def decimal_comma(self) -> bool:
+        if "," not in self._sample_text:
+            return False
         columns = [index for index, kind in enumerate(self.kinds) if kind is Kind.NUMBER]
         cells = (row[column] for row in self.sample for column in columns)
         numbers = "".join(cell for cell in cells if not _is_millions(cell))
@@ -97,6 +124,8 @@ class CsvDialect:
     def grouped(self) -> set[int]:
         """Columns with thousands separators: several marks in a cell, or not the decimal mark."""
         other = "." if self.decimal_comma else ","
+        if "," not in self._sample_text and not _has_two_dots(self._sample_text):
+            return set()
 
         def is_grouped(cells: tuple[str, ...]) -> bool:
             marked = [cell for cell in cells if "." in cell or "," in cell]
@@ -106,11 +135,23 @@ class CsvDialect:
 
         return {at for at, cells in enumerate(zip(*self.sample, strict=True)) if is_grouped(cells)}
 
+    @cached_property
+    def usual_matches(self) -> int:
+        return min(map(self.matches, self.sample[:3]))
+
     def matches(self, cells: list[str]) -> int:
         """How many cells hold the numbers that their columns should; none, if more hold words."""
-        found = [kind_of(c) for c, kind in zip(cells, self.kinds, strict=False) if kind in NUMERIC]
+        found = list(compress(kinds_of(cells), self._are_numeric))
         numbers = sum(map(found.count, NUMERIC))
         return numbers if numbers > found.count(Kind.TEXT) else 0
+
+    @cached_property
+    def _are_numeric(self) -> list[bool]:
+        return [kind in NUMERIC for kind in self.kinds]
+
+    @cached_property
+    def _sample_text(self) -> str:
+        return " ".join(chain.from_iterable(self.sample))
 
 
 def find_dialect(text: bytes) -> CsvDialect:
@@ -118,33 +159,37 @@ def find_dialect(text: bytes) -> CsvDialect:
     for count in (_SAMPLE_LINES, 50 * _SAMPLE_LINES):
         lines = _sample_lines(text, count)
         separators = [mark for mark in _SEPARATORS if any(mark in line for line in lines)]
-        tallies = [_numeric_rows(lines, separator) for separator in separators]
-        numbers = [sum(count for count, _, _ in rows) for rows in tallies]
+        tallies = [_classify(lines, separator) for separator in separators]
+        numbers = [sum(row.numbers for row in _numeric(rows)) for rows in tallies]
         if any(numbers):
             best = numbers.index(max(numbers))
-            rows = tallies[best]
-            widths = {len(cells) for _, cells, _ in rows}
+            separator, rows = separators[best], _numeric(tallies[best])
+            widths = {len(row.cells) for row in rows}
             if len(widths) > 1 and max(widths) >= NARROWEST_WIDE_TABLE:
-                rows += _numeric_rows(_sample_lines(text, 10 * _SAMPLE_LINES), separators[best])
-            _check_spelling(lines, separators[best])
-            return _describe(separators[best], rows)
+                rows += _numeric(_classify(_sample_lines(text, 10 * _SAMPLE_LINES), separator))
+            _check_spelling(tallies[best])
+            return _describe(separator, rows)
     raise StatureError("it holds no table of numbers")
 
 
-_Row = tuple[int, list[str], list[Kind]]
+class _Row(NamedTuple):
+    numbers: int
+    cells: list[str]
+    kinds: list[Kind]
 
 
-def _numeric_rows(lines: list[str], separator: str) -> list[_Row]:
-    """The count of numbers, the cells and their kinds, for lines with three numbers or more."""
+def _classify(lines: list[str], separator: str) -> list[_Row]:
     rows = []
     for line in lines:
         cells = split(line, separator)
         limits.check_count(len(cells), limits.MAX_COLUMNS, "columns")
-        kinds = list(map(kind_of, cells))
-        count = kinds.count(Kind.NUMBER) + 3 * kinds.count(Kind.TRIPLE)
-        if count >= 3 and len(cells) > 1:
-            rows.append((count, cells, kinds))
+        kinds = kinds_of(cells)
+        rows.append(_Row(kinds.count(Kind.NUMBER) + 3 * kinds.count(Kind.TRIPLE), cells, kinds))
     return rows
+
+
+def _numeric(rows: list[_Row]) -> list[_Row]:
+    return [row for row in rows if row.numbers >= 3 and len(row.cells) > 1]
 
 
 def _describe(separator: str, rows: list[_Row]) -> CsvDialect:
@@ -155,31 +200,33 @@ def _describe(separator: str, rows: list[_Row]) -> CsvDialect:
         # Where rows skip the joints that were not seen, only the fullest say which is which.
         fuller = (w for w in widths if width + 2 < w < 1.9 * width and widths[w] > len(rows) / 30)
         width = max(fuller, default=width)
-    rows = [row for row in rows if len(row[1]) == width]
-    kinds = [
-        max((Kind.NUMBER, Kind.TRIPLE, Kind.TEXT), key=column.count)
-        if set(column) != {Kind.MISSING}
-        else Kind.MISSING
-        for column in zip(*(kinds for _, _, kinds in rows), strict=True)
-    ]
-    sample = [cells for _, cells, _ in rows]
-    return CsvDialect(separator, kinds, sample)
+    rows = [row for row in rows if len(row.cells) == width]
+    kinds = list(map(_usual_kind, zip(*(row.kinds for row in rows), strict=True)))
+    return CsvDialect(separator, kinds, [row.cells for row in rows])
+
+
+@lru_cache(maxsize=64)
+def _usual_kind(column: tuple[Kind, ...]) -> Kind:
+    if set(column) == {Kind.MISSING}:
+        return Kind.MISSING
+    return max((Kind.NUMBER, Kind.TRIPLE, Kind.TEXT), key=column.count)
 
 
 def check_spelling_throughout(text: bytes, dialect: CsvDialect) -> None:
     """For a table with many gaps, which the few lines that gave its dialect may not explain."""
-    _check_spelling(_sample_lines(text, 20 * _SAMPLE_LINES), dialect.separator, share=0.01)
+    lines = _sample_lines(text, 20 * _SAMPLE_LINES)
+    _check_spelling(_classify(lines, dialect.separator), share=0.01)
 
 
-def _check_spelling(lines: list[str], separator: str, share: float = 0.05) -> None:
+def _check_spelling(rows: list[_Row], share: float = 0.05) -> None:
     """Refuse numbers that would otherwise pass for missing values."""
-    cells = [cell for line in lines for cell in split(line, separator)]
-    misspelt = [m for m in map(_is_misspelt, cells) if m and not _is_millions(m[0])]
+    others = (compress(row.cells, map(Kind.NUMBER.__ne__, row.kinds)) for row in rows)
+    misspelt = list(filter(None, map(_is_misspelt, chain.from_iterable(others))))
     for match in misspelt:
         if match["name"] and joint_name(match["name"]):
             raise StatureError(f"its joint names are glued to its numbers, as in {match[0]}")
     odd = [match[0] for match in misspelt if not match["name"]]
-    if len(odd) > share * len(cells):
+    if len(odd) > share * sum(len(row.cells) for row in rows):
         raise StatureError(f"it writes numbers such as {odd[0]}; save them as plain numbers")
 
 
@@ -187,11 +234,11 @@ def _check_decimal_commas(separator: str, rows: list[_Row]) -> None:
     """Refuse commas as both separator and decimal mark: metres split into one digit and many."""
     if separator != ",":
         return
-    count, cells, _ = max(rows, key=lambda row: len("".join(row[1])))
+    count, cells, _ = max(rows, key=lambda row: len("".join(row.cells)))
     halves = [
         f"{whole},{part}"
         for whole, part in pairwise(cells)
-        if len(whole.lstrip("-")) == 1 and whole[-1].isdigit() and part[2:].isdigit()
+        if part[2:].isdigit() and len(whole.lstrip("-")) == 1 and whole[-1].isdigit()
     ]
     if len(halves) >= 0.3 * count and len(halves) >= 3:
         raise StatureError(

@@ -26,7 +26,8 @@ from stature.formats.conventions import anatomy
 from stature.formats.conventions.fitting import least_misfits
 from stature.formats.conventions.naming import joint_counts
 from stature.formats.options import AUTOMATIC, ReadOptions
-from stature.formats.readers.tables.context import Context, factorise
+from stature.formats.readers.tables.columns import Column, factorise
+from stature.formats.readers.tables.context import Context
 from stature.formats.readers.tables.dialect import NARROWEST_WIDE_TABLE
 from stature.formats.readers.tables.table import TextTable
 from stature.formats.spellings import AXES, Field, JointName, joint_name, parse_label
@@ -169,7 +170,7 @@ def _joints(context: Context, options: ReadOptions) -> list[RowJoints]:
         examples = quoted(dict.fromkeys(row[titled[0]] for row in table.sample))
         raise UnmappedError(f"its joints have names that are not known, such as {examples}")
     # Rows without values are either damaged joints or, if frequent, the headings of frames.
-    blank = table.columns[-1].is_null().to_numpy()
+    blank = table.blank_rows
     counted = ~blank if blank.sum() > max(len(table) / 40, 1) else np.ones(len(table), bool)
     turns = np.cumsum(counted) - 1
     if table.files is not None:
@@ -191,8 +192,9 @@ def _comes_round(numbers: Floats, rows: int) -> bool:
     return bool(count >= _FEWEST_NUMBERED and is_cycle and np.mean(np.diff(numbers) != 0) > 0.9)
 
 
-def _factorise_cycle(names: pl.Series) -> tuple[list[str | float], Integers]:
+def _factorise_cycle(names: Column) -> tuple[list[str | float], Integers]:
     """As `factorise`, but far quicker where the same names come round in the same order."""
+    assert isinstance(names, pl.Series)
     head = names.head(_MOST_JOINTS + 1).to_list()
     if head[0] in head[1:]:
         period = head.index(head[0], 1)

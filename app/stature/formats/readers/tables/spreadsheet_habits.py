@@ -12,14 +12,18 @@ _FEWEST_ROWS = 8
 _AGREEING_COLUMNS = 0.8
 
 
-def grouped_columns(columns: list[Floats]) -> list[int]:
+def grouped_columns(columns: list[Floats], data: slice) -> list[int]:
     """Which columns hold whole numbers whose thousands separator was taken for a decimal mark.
 
     Read that way, 2,307 mm become 2.307 beside a neighbour's 437. A column shows it by itself if
     it steps from the high hundreds to just over one. Otherwise the whole table has to show it.
+
+    Args:
+        data: The rows to go by.
     """
     step = 1 + len(columns[0]) // _PROBE_ROWS if columns else 1
-    rows = np.array([column[::step] for column in columns])
+    probed = slice(data.start, data.stop, step)
+    rows = np.array([column[probed] for column in columns])
     if not (np.abs(rows) > _CLEARLY_WHOLE).any():
         return []
     sizes = np.abs(np.nan_to_num(rows, posinf=0, neginf=0))
@@ -33,7 +37,9 @@ def grouped_columns(columns: list[Floats]) -> list[int]:
     in_hundreds = could_be & falls_back & (((sizes > _CLEARLY_WHOLE) & is_whole).mean(axis=1) > 0.1)
     if in_hundreds.sum() >= max(could_be.sum() / 4, 1) and could_be.mean() >= 0.75:
         return np.flatnonzero(candidates).tolist()
-    return [at for at in np.flatnonzero(candidates).tolist() if _crosses_a_thousand(columns[at])]
+    return [
+        at for at in np.flatnonzero(candidates).tolist() if _crosses_a_thousand(columns[at][data])
+    ]
 
 
 def ungrouped(values: Floats) -> Floats:
@@ -52,27 +58,25 @@ def data_rows(columns: list[Floats]) -> slice:
     count = len(columns[0]) if columns else 0
     if count < _FEWEST_ROWS:
         return slice(0, count)
-    return slice(
-        _summary_rows([column[::-1] for column in columns]), count - _summary_rows(columns)
-    )
+    probed = np.array(columns[:: 1 + len(columns) // 12])
+    return slice(_summary_rows(probed[:, ::-1]), count - _summary_rows(probed))
 
 
-def _summary_rows(columns: list[Floats]) -> int:
+def _summary_rows(columns: Floats) -> int:
     """How many rows at the end are summaries: all from the first that is a sum or a mean."""
-    probed = columns[:: 1 + len(columns) // 12]
-    most = min(_MOST_SUMMARY_ROWS, len(columns[0]) // 2)
-    body = np.nan_to_num(np.array([column[:-most] for column in probed]))
-    tail = np.array([column[-most:] for column in probed])
+    most = min(_MOST_SUMMARY_ROWS, columns.shape[1] // 2)
+    known = np.where(np.isnan(columns), 0, columns)
+    body, tail = known[:, :-most], columns[:, -most:]
     spreads = body.std(axis=1)
     varied = spreads > 0
     if varied.sum() < 3:
         return 0
-    sums = body.sum(axis=1)[:, None] + np.cumsum(np.nan_to_num(tail), axis=1) - np.nan_to_num(tail)
+    sums = np.cumsum(known, axis=1)[:, -most - 1 : -1]
     means = sums / (body.shape[1] + np.arange(most))
     is_sum = np.abs(tail - sums) <= 1e-3 * np.abs(sums) + 0.02 * spreads[:, None]
     is_mean = np.abs(tail - means) <= 0.02 * spreads[:, None]
-    agreeing = np.maximum(is_sum[varied].mean(axis=0), is_mean[varied].mean(axis=0))
-    found = np.flatnonzero(agreeing >= _AGREEING_COLUMNS)
+    agreeing = np.maximum(is_sum[varied].sum(axis=0), is_mean[varied].sum(axis=0))
+    found = np.flatnonzero(agreeing / varied.sum() >= _AGREEING_COLUMNS)
     return most - int(found[0]) if len(found) else 0
 
 

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from stature.arrays import Floats, Integers
+from stature.arrays import Floats, Integers, Mask
 from stature.errors import StatureError
 from stature.formats import limits
-from stature.formats.readers.tables.cells import read_columns, text_rows
+from stature.formats.readers.tables.cells import read_cells, text_rows
+from stature.formats.readers.tables.columns import Column, are_missing, as_column, as_numbers
 from stature.formats.readers.tables.dialect import (
     NARROWEST_WIDE_TABLE,
     TRIPLE,
@@ -32,6 +33,9 @@ _MOST_HEADER_ROWS = 1000
 _SAMPLE_ROWS = 9
 _FEW_CELLS = 10_000_000
 _BYTES_PER_CELL = 24
+_NOTABLE_GAPS = 0.05
+_UNKNOWN = ColumnLabel()
+_NO_WHOLE_ROW = "it is cut short in its first row"
 _FEWEST_TO_SUM = 12
 """The fewest numeric columns for which rows of totals are sought.
 
@@ -51,6 +55,7 @@ class TextTable:
     Attributes:
         header: The cells of each line above the data.
         sample: The cells of some typical rows.
+        blank_rows: Which end in an empty cell, shape (rows,).
         cut_short: Whether the text ended in the middle of a row, which was left out.
         frame_rate: The rate that a line above the data states.
         summary_rows: How many rows of totals or averages were left out.
@@ -58,8 +63,9 @@ class TextTable:
     """
 
     header: list[list[str]]
-    columns: list[pl.Series]
+    columns: list[Column]
     sample: list[list[str]]
+    blank_rows: Mask
     cut_short: bool = False
     frame_rate: float | None = None
     summary_rows: int = 0
@@ -69,10 +75,10 @@ class TextTable:
     def of(cls, columns: Sequence[Collection[Any]], titles: Sequence[str] = ()) -> "TextTable":
         """The table of columns that another format has already parsed."""
         limits.check_count(len(columns), limits.MAX_COLUMNS, "columns")
-        series = list(map(_as_series, columns))
-        rows = range(0, len(series[0]), 1 + len(series[0]) // _SAMPLE_ROWS)
-        sample = [[str(column[row]) for column in series] for row in rows]
-        return cls([list(titles)] if titles else [], series, sample)
+        typed = list(map(as_column, columns))
+        rows = range(0, len(typed[0]), 1 + len(typed[0]) // _SAMPLE_ROWS)
+        sample = [[str(column[row]) for column in typed] for row in rows]
+        return cls([list(titles)] if titles else [], typed, sample, are_missing(typed[-1]))
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -80,44 +86,35 @@ class TextTable:
     @cached_property
     def titles(self) -> list[str]:
         """The row of the header that says most about the columns."""
-
-        def worth(row: list[str]) -> tuple[int, int]:
-            labels = list(map(parse_label, row))
-            return sum(label.field in AXES for label in labels), len(row) - labels.count(
-                ColumnLabel()
-            )
-
-        best = max(reversed(self.header), key=worth, default=[])
-        return best if any(worth(best)) else []
+        worths = list(map(_worth, reversed(self.header)))
+        return self.header[~worths.index(max(worths))] if any(map(any, worths)) else []
 
     @property
     def strange_titles(self) -> tuple[str, ...]:
         """The titles that mean nothing known, in the header's fullest row."""
         row = self.titles or max(reversed(self.header), key=len, default=[])
-        return tuple(title for title in row if title and parse_label(title) == ColumnLabel())
+        return tuple(title for title in row if title and parse_label(title) == _UNKNOWN)
 
     def is_text(self, column: int) -> bool:
-        return self.columns[column].dtype == pl.String
+        return not isinstance(self.columns[column], np.ndarray)
 
     def numbers(self, column: int) -> Floats:
         """A column's values, with NaN for whatever is no number."""
-        values = self.columns[column]
-        return (_to_numbers(values) if self.is_text(column) else values).to_numpy()
+        return as_numbers(self.columns[column])
 
     def levels(self, column: int) -> Floats:
         """A column of tracking states, with words turned into confidences from 0 to 1."""
-        if not self.is_text(column):
-            return self.numbers(column)
-        words = self.columns[column].fill_null("")
+        words = self.columns[column]
+        if isinstance(words, np.ndarray):
+            return words
+        words = words.fill_null("")
         states = {word: tracking_state(word) for word in words.unique().head(100)}
         levels = words.replace_strict(states, default=None, return_dtype=pl.Float64).to_numpy()
         return np.asarray(levels / Tracking.TRACKED)
 
     def matrix(self, columns: Integers, rows: slice = slice(None)) -> Floats:
         """The values of an array of columns, with the rows as a new first axis."""
-        values = np.empty((columns.size, len(range(len(self))[rows])))
-        for filled, column in zip(values, columns.flat, strict=True):
-            filled[:] = self.numbers(int(column))[rows]
+        values = np.array([self.numbers(column)[rows] for column in columns.ravel().tolist()])
         return values.T.reshape(-1, *columns.shape)
 
 
@@ -131,24 +128,30 @@ def parse_table(text: bytes) -> TextTable:
     header = [_header_cells(line, dialect.separator) for line in above[-_MOST_HEADER_ROWS:]]
     end, cut_short = _find_end(text, dialect)
 
-    columns = read_columns(text, range(start, end), dialect, header)
-    if not len(columns[0]):
-        raise StatureError("it is cut short in its first row")
-    if any(len(column) / 20 < column.null_count() < len(column) for column in columns):
+    if start >= end:
+        raise StatureError(_NO_WHOLE_ROW)
+    columns, blank_rows, gappy = read_cells(text, range(start, end), dialect, header)
+    if not len(blank_rows):
+        raise StatureError(_NO_WHOLE_ROW)
+    gaps = {at: are_missing(columns[at]).mean() for at in gappy}
+    if any(_NOTABLE_GAPS < share < 1 for share in gaps.values()):
         check_spelling_throughout(text, dialect)
-    while columns[-1].null_count() == len(columns[-1]) and len(columns) > 1:
+    while gaps.get(len(columns) - 1) == 1 and len(columns) > dialect.last_written + 1:
         columns.pop()
 
-    for index in dialect.grouped.intersection(range(len(columns))):
-        columns[index] = _to_numbers(columns[index].str.replace_all("[.,]", ""))
     sample = [row[: len(columns)] for row in dialect.sample]
-    for index in reversed(range(len(columns))):
-        if dialect.kinds[index] is Kind.TRIPLE:
-            _unpack_triple(index, columns, header, sample)
-    summary_rows = _undo_spreadsheet_habits(columns)
-    stated = _STATED_RATE.search("\n".join(line[:200] for line in above[:_MOST_HEADER_ROWS]))
-    rate = float(stated[1] or stated[2]) if stated else 0
-    return TextTable(header, columns, sample, cut_short, rate if rate >= 1 else None, summary_rows)
+    for index, column in reversed(list(enumerate(columns))):
+        if isinstance(column, np.ndarray):
+            continue
+        if index in dialect.grouped:
+            columns[index] = as_numbers(column.str.replace_all("[.,]", ""))
+        elif dialect.kinds[index] is Kind.TRIPLE:
+            columns[index : index + 1] = _unpack_triple(index, column, header, sample)
+    rows = _undo_spreadsheet_habits(columns)
+    summary_rows = len(blank_rows) - len(columns[0])
+    return TextTable(
+        header, columns, sample, blank_rows[rows], cut_short, _stated_rate(above), summary_rows
+    )
 
 
 def parse_tables(texts: Iterable[bytes], model: bytes) -> TextTable:
@@ -172,32 +175,38 @@ def parse_tables(texts: Iterable[bytes], model: bytes) -> TextTable:
     )
 
 
-def _as_series(values: Collection[Any]) -> pl.Series:
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
-        return pl.Series(values.astype(float), nan_to_null=True)
-    # As text, since a float cannot hold a Kinect's ids.
-    return pl.Series([None if cell is None else str(cell) for cell in values], dtype=pl.String)
+def _stated_rate(above: list[str]) -> float | None:
+    stated = _STATED_RATE.search("\n".join(line[:200] for line in above[:_MOST_HEADER_ROWS]))
+    rate = float(stated[1] or stated[2]) if stated else 0
+    return rate if rate >= 1 else None
 
 
-def _undo_spreadsheet_habits(columns: list[pl.Series]) -> int:
-    """Change the columns in place, and return the number of summary rows that were taken out."""
-    numeric = [at for at, column in enumerate(columns) if column.dtype != pl.String]
-    values = [columns[at].to_numpy() for at in numeric]
-    total, rows = (
-        len(columns[0]),
-        data_rows(values) if len(numeric) >= _FEWEST_TO_SUM else slice(None),
-    )
-    for position in grouped_columns([each[rows] for each in values]):
-        columns[numeric[position]] = pl.Series(ungrouped(values[position]), nan_to_null=True)
-    if len(range(total)[rows]) < total:
+def _worth(row: list[str]) -> tuple[int, int]:
+    """How many of a header's cells title an axis, and how many mean anything."""
+    labels = list(map(parse_label, row))
+    return sum(label.field in AXES for label in labels), _count_known(labels)
+
+
+def _count_known(labels: list[ColumnLabel]) -> int:
+    return len(labels) - labels.count(_UNKNOWN)
+
+
+def _undo_spreadsheet_habits(columns: list[Column]) -> slice:
+    """Change the columns in place, and return which rows were kept as being no summaries."""
+    numeric = {at: column for at, column in enumerate(columns) if isinstance(column, np.ndarray)}
+    places, values = list(numeric), list(numeric.values())
+    rows = data_rows(values) if len(values) >= _FEWEST_TO_SUM else slice(None)
+    for position in grouped_columns(values, rows):
+        columns[places[position]] = ungrouped(values[position])
+    if len(range(len(columns[0]))[rows]) < len(columns[0]):
         columns[:] = [column[rows] for column in columns]
-    return total - len(columns[0])
+    return rows
 
 
 def _find_data(text: bytes, dialect: CsvDialect) -> tuple[list[str], int]:
     """The lines above the data, and the offset at which the data starts."""
-    full = min(map(dialect.matches, dialect.sample[:3]))
-    numbering = [str(number) for number in range(dialect.width + 1)]
+    full = dialect.usual_matches
+    numbering = list(map(str, range(dialect.width + 1)))
     above: list[str] = []
     sparse: list[tuple[int, str]] = []
     for offset, line in text_rows(text):
@@ -224,7 +233,7 @@ def _find_end(text: bytes, dialect: CsvDialect) -> tuple[int, bool]:
     start = max(text.rfind(b"\n"), text.rfind(b"\r", -100 * dialect.width)) + 1
     last = text[start:].decode()
     cells = split(last, dialect.separator)
-    filled = max(index for index, kind in enumerate(dialect.kinds) if kind is not Kind.MISSING)
+    filled = dialect.last_filled
     if len(cells) > filled + 1 or (len(cells) > filled and cells[filled] not in ("", "-")):
         return len(text), False
     return start, any(map(str.isdigit, last))
@@ -234,7 +243,7 @@ def _header_cells(line: str, separator: str) -> list[str]:
     """A header line's cells. Some recorders use another separator there than in the data."""
     cells = split(line.lstrip("#%/ "), separator)
     mixed = [cell.strip('" ') for cell in re.split(r"[\t;,]", line)]
-    known = [sum(parse_label(cell) != ColumnLabel() for cell in row) for row in (cells, mixed)]
+    known = [_count_known(list(map(parse_label, row))) for row in (cells, mixed)]
     row = mixed if known[1] > known[0] + 2 else cells
     while row and not row[-1]:
         row.pop()
@@ -242,17 +251,12 @@ def _header_cells(line: str, separator: str) -> list[str]:
 
 
 def _unpack_triple(
-    index: int, columns: list[pl.Series], header: list[list[str]], sample: list[list[str]]
-) -> None:
+    index: int, cells: pl.Series, header: list[list[str]], sample: list[list[str]]
+) -> list[Floats]:
     """Turn a column of cells such as ``0.1 0.5 2.4`` into three columns, titled x, y and z."""
-    parts = columns[index].str.strip_chars().str.extract_groups(TRIPLE).struct.unnest()
-    columns[index : index + 1] = map(_to_numbers, parts.get_columns())
     for row in header:
         row[index : index + 1] = [f"{title} {axis}" for title in row[index:][:1] for axis in "xyz"]
     for row in sample:
         row[index : index + 1] = ["0"] * 3
-
-
-def _to_numbers(cells: pl.Series) -> pl.Series:
-    plain = cells.str.strip_chars().str.replace_many([",", "−"], [".", "-"])
-    return plain.cast(pl.Float64, strict=False)
+    parts = cells.str.strip_chars().str.extract_groups(TRIPLE).struct.unnest()
+    return list(map(as_numbers, parts.get_columns()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, zip_longest
 
 import numpy as np
@@ -66,11 +67,11 @@ def read_wide(table: TextTable, options: ReadOptions) -> Capture:
     positions = table.matrix(plan.coordinates).reshape(-1, joints, 3)
     rows = np.arange(len(table)).repeat(count)
     first, last = plan.coordinates.min(), plan.coordinates.max()
-    spare = [column for column in range(len(table.columns)) if not first <= column <= last]
+    spare = [*range(first), *range(last + 1, len(table.columns))]
 
     states = None
     if plan.states is not None:
-        levels = np.array([table.levels(int(column)) for column in plan.states.flat])
+        levels = np.array([table.levels(column) for column in plan.states.ravel().tolist()])
         states = as_states(levels.T.reshape(-1, joints), may_be_shares=not stated.layout)
     if count > 1:
         bodies: Bodies | None = Bodies(list(plan.body_ids), np.tile(np.arange(count), len(table)))
@@ -95,7 +96,7 @@ def _plan_by_titles(table: TextTable, options: ReadOptions) -> ColumnPlan | None
     if not any(label.field in AXES and label.joint is not None for label in labels):
         return None
     if len(titles) == width:
-        plan = _plan(titles, labels)
+        plan = _plan(tuple(titles), tuple(labels))
         inferred = labels != list(map(parse_label, titles))
         if inferred and anatomy.INHUMAN_MISFIT < _best(table, [plan], options)[0] < np.inf:
             raise UnmappedError("the joints in its header do not line up with the numbers below")
@@ -141,6 +142,8 @@ def _labels(table: TextTable, titles: Sequence[str]) -> list[ColumnLabel]:
     if all(label.joint is None for label in labels):
         above = max((r for r in table.header if r is not table.titles), key=_named, default=())
     names = _joint_names(above)
+    if not bare:
+        return labels
 
     # Names above the axes may be centred or unpadded, so go by their order where that fits.
     repeats = [labels[index].field for index in bare]
@@ -176,7 +179,9 @@ def _named(row: Sequence[str]) -> int:
     return len(_joint_names(row))
 
 
-def _plan(titles: Sequence[str], labels: Sequence[ColumnLabel]) -> ColumnPlan:
+@lru_cache(maxsize=8)
+def _plan(titles: tuple[str, ...], labels: tuple[ColumnLabel, ...]) -> ColumnPlan:
+    """Cached, since a folder's files share their header."""
     named = any(isinstance(label.joint, str) and label.field in AXES for label in labels)
     columns: dict[ColumnLabel, list[int]] = {}
     for index, label in enumerate(labels):
