@@ -17,6 +17,8 @@ from stature.child import sendable
 from stature.errors import StatureError
 from stature.log import log_hard_crashes
 from stature.spawning import SPAWN
+from stature.threads import keep_to_one_thread
+from stature.tuning import keep_freed_memory
 
 Item = TypeVar("Item")
 T = TypeVar("T")
@@ -78,7 +80,8 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     log_hard_crashes()
     gc.set_threshold(50_000)  # reading makes many objects, and hardly any cycles
-    os.environ["POLARS_MAX_THREADS"] = "1"  # the workers fill the cores between them
+    keep_freed_memory()
+    keep_to_one_thread()
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -128,4 +128,4 @@ def _group_entries(group: str) -> dict[str, EntryPoint]:
 
 
 def _is_built_in(entry: EntryPoint) -> bool:
-    return entry.module.startswith("stature.")
+    return entry.value.startswith("stature.")

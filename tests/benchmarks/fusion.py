@@ -298,7 +298,7 @@ def tally(trials):
 class Blind(VerifierModel):
     """A verifier to which no body fits anyone."""
 
-    def examine(self, sample):
+    def examine(self, sample, windows=True):
         nothing = np.full(len(self.people), -50.0)
         return None, Evidence(nothing, nothing, "")
 

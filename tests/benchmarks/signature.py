@@ -374,12 +374,13 @@ def doubts():
 
     everyone = dataset("kgbd")
     data = training_set(everyone.walks)
-    misfits = find_misfits(data, VERIFIER)
+    model = VERIFIER.fit(data)
+    misfits = find_misfits(data, VERIFIER, model)
     print(f"{len(misfits)} of KGBD's {len(everyone.walks)} walks raise a doubt")
     for misfit in misfits[:10]:
         path, nearest = everyone.walks[misfit.sample].key, everyone.labels[misfit.nearest]
         print(f"  {path.parent.name}/{path.name}: {misfit.doubt.reason}; nearest is {nearest}")
-    for pair in find_look_alikes(VERIFIER.fit(data)):
+    for pair in find_look_alikes(model):
         print(f"  alike: {everyone.labels[pair.first]} and {everyone.labels[pair.second]}")
 
 

@@ -15,7 +15,7 @@ PEOPLE = np.array([10, 20, 30, 40, 50, 60])
 
 
 def trial(person, values, key=0, fold=0):
-    return Trial.scored(Walk(key, person, None), fold, Scores(PEOPLE, np.array(values, float)))
+    return Trial.of(Walk(key, person, None), fold, Scores(PEOPLE, np.array(values, float)))
 
 
 def result(trials):

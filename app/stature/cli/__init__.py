@@ -5,7 +5,7 @@ import os
 from contextlib import nullcontext
 
 from stature.cli.console import has_console, standing_in_for_console
-from stature.cli.importing import quick_imports
+from stature.tuning import keep_freed_memory, quick_imports
 
 
 def main() -> None:
@@ -14,6 +14,7 @@ def main() -> None:
     os.umask(0o077)
     # Our matrices are small. Threads for them only spin, and starve the window and the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_freed_memory()
     with nullcontext() if has_console() else standing_in_for_console():
         with quick_imports():
             from stature.cli.running import run

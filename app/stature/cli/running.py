@@ -4,10 +4,10 @@ import os
 import sys
 
 from stature.cli.console import set_encodings
-from stature.cli.importing import quick_imports
 from stature.cli.wildcards import expand_home
 from stature.cli.window import chosen_gallery, open_window
 from stature.log import explain_error
+from stature.tuning import quick_imports
 
 GALLERY_VARIABLE = "STATURE_DB"
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from stature.cli.console import has_console
-from stature.cli.importing import quick_imports
 from stature.errors import StatureError
 from stature.gallery import (
     GalleryError,
@@ -14,6 +13,7 @@ from stature.gallery import (
     open_gallery,
 )
 from stature.gui.system import check_qt_libraries, has_display
+from stature.tuning import quick_imports
 
 
 def chosen_gallery(db: str | None) -> Location:

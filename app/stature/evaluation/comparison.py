@@ -7,15 +7,16 @@ from itertools import product
 from time import perf_counter
 
 from stature.child import run_in_child
-from stature.errors import InsufficientDataError, StatureError
+from stature.errors import StatureError
 from stature.evaluation.dataset import training_set
 from stature.evaluation.folds import Split
 from stature.evaluation.results import Failure, Result, Trial
+from stature.features import Sample
 from stature.identifiers import METHODS, Identifier, Model, TrainingSet, make_identifier
 from stature.identifiers.settings import Value, configure, list_settings
 from stature.plugins import PluginError
 from stature.progress import Progress, Step, counted, silent
-from stature.skeleton.quality import check_identifiable
+from stature.skeleton.quality import is_identifiable
 
 
 @dataclass(frozen=True)
@@ -135,19 +136,25 @@ def _outcome_of(
         return Failure(fit.identifier, str(error))
 
 
+def _is_identifiable(probe: Sample) -> bool:
+    return probe.recording is None or is_identifiable(probe.recording)
+
+
 def _test(fit: _Fitted, split: Split, seconds: float | None, progress: Progress) -> Result:
-    tests = [(fold, walk) for fold, each in enumerate(split.folds) for walk in each.test]
+    batches = [
+        (fold, each.test[start : start + model.ranks_at_once])
+        for fold, (each, model) in enumerate(zip(split.folds, fit.models, strict=True))
+        for start in range(0, len(each.test), model.ranks_at_once)
+    ]
     trials, elapsed = [], 0.0
-    for fold, walk in counted(tests, f"Testing {fit.identifier.name}", progress):
-        probe = split.dataset.probe(walk, seconds)
+    for fold, walks in counted(batches, f"Testing {fit.identifier.name}", progress):
+        probes = {walk: split.dataset.probe(walk, seconds) for walk in walks}
+        if seconds is not None:
+            probes = {walk: probe for walk, probe in probes.items() if _is_identifiable(probe)}
         start = perf_counter()
-        try:
-            if seconds is not None and probe.recording is not None:
-                check_identifiable(probe.recording)
-            trials.append(Trial.scored(walk, fold, fit.models[fold].rank(probe)))
-        except InsufficientDataError:
-            trials.append(Trial(walk.key, walk.person, fold, tags=walk.tags))
+        ranked = dict(zip(probes, fit.models[fold].rank(list(probes.values())), strict=True))
         elapsed += perf_counter() - start
+        trials += [Trial.of(walk, fold, ranked.get(walk)) for walk in walks]
     is_enrolled = {trial: trial.person in split.folds[trial.fold].enrolled for trial in trials}
     return Result(
         fit.identifier,

@@ -39,7 +39,7 @@ def attempt(
     """Identify a walk of `person` as a gallery would."""
     enrolled = person in verifier.people
     try:
-        ruling = rank_then_decide(probe, model, verifier, strictness)
+        ruling = rank_then_decide(probe, model, verifier, strictness, windows=False)
     except InsufficientDataError:
         return Attempt(person, enrolled)
     return Attempt(person, enrolled, ruling.subject, ruling.verdict)

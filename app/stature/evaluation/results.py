@@ -37,14 +37,18 @@ class Trial:
     tags: Tags = field(default_factory=dict, compare=False)
 
     @classmethod
-    def scored(cls, walk: Walk, fold: int, scores: Scores) -> Self:
+    def of(cls, walk: Walk, fold: int, scores: Scores | None) -> Self:
         """The true person comes last among those with an equal score. A stranger has no rank."""
-        true = scores.people == walk.person
-        ranking = scores.people[np.lexsort((true, -scores.values))]
-        rank = int(np.flatnonzero(ranking == walk.person)[0]) + 1 if true.any() else None
+        if scores is None:
+            return cls(walk.key, walk.person, fold, tags=walk.tags)
         # A copy, since a view would keep the scores of every window in memory too.
-        kept, score = Scores(scores.people, scores.values.copy()), float(scores.values[true].sum())
-        return cls(walk.key, walk.person, fold, int(ranking[0]), rank, score, kept, walk.tags)
+        values, true = scores.values.copy(), scores.people == walk.person
+        score = float(values[true].sum())
+        rank = int(np.count_nonzero(values >= score)) if true.any() else None
+        rival = scores.people[np.where(true, -np.inf, values).argmax()]
+        first = walk.person if rank == 1 else int(rival)
+        kept = Scores(scores.people, values)
+        return cls(walk.key, walk.person, fold, first, rank, score, kept, walk.tags)
 
 
 @dataclass(frozen=True)

@@ -13,4 +13,6 @@ class Layer:
     bias: Floats
 
     def __call__(self, values: Floats) -> Floats:
-        return values.astype(self.weights.dtype, copy=False) @ self.weights + self.bias
+        outputs: Floats = values.astype(self.weights.dtype, copy=False) @ self.weights
+        outputs += self.bias
+        return outputs

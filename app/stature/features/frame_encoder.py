@@ -71,9 +71,10 @@ class FrameEncoder:
 
     def embed(self, poses: Floats) -> Floats:
         """From shape (frames, measures) to (frames, units), all of one length."""
-        units = np.maximum(self.layer(poses - self.centre), 0)
-        lengths = np.sqrt(np.einsum("fu,fu->f", units, units))[:, None]
-        return np.asarray(units * (_EMBEDDING_METRES / np.maximum(lengths, 1e-6)))
+        units = self.layer(poses - self.centre)
+        np.maximum(units, 0, out=units)
+        units *= _EMBEDDING_METRES / np.maximum(np.sqrt(np.vecdot(units, units)), 1e-6)[:, None]
+        return units
 
 
 def is_encoded(skeleton: Skeleton) -> bool:

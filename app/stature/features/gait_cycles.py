@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from stature.arrays import Floats, Integers, Mask
+from stature.arrays import Floats, Integers, Mask, median
 from stature.skeleton import Joint, Recording, Side
 from stature.skeleton.joints import both_sides, sided
 
@@ -74,7 +74,7 @@ class GaitCycles:
     @property
     def step_length(self) -> float | None:
         """The median step in metres; None without steps."""
-        return float(np.median(self.step_lengths)) if len(self) else None
+        return median(self.step_lengths) if len(self) else None
 
 
 def _neighbours(values: Floats, reach: int) -> Floats:
@@ -112,7 +112,7 @@ def _are_steps(peaks: Integers, distance: Floats, recording: Recording) -> Mask:
         & (np.maximum.reduceat(rise, peaks)[:-1] > _LEAST_UPRIGHTNESS * leg_length)
     )
     if steps.any():
-        steps &= seconds < _MISSED_PEAK_RATIO * np.median(seconds[steps])
+        steps &= seconds < _MISSED_PEAK_RATIO * median(seconds[steps])
     return steps
 
 
@@ -123,13 +123,13 @@ def _legs(recording: Recording) -> tuple[float, Floats]:
         hip, knee, ankle = sided(side, "hip", "knee", "ankle")
         leg = leg + (recording.distance(hip, knee) + recording.distance(knee, ankle)) / 2
         rise = rise + (recording[hip][:, 1] - recording[ankle][:, 1]) / 2
-    return float(np.median(leg)), rise
+    return median(leg), rise
 
 
 def is_upright(recording: Recording) -> bool:
     """Whether the body mostly stands or walks, rather than sits or crouches."""
     leg_length, rise = _legs(recording)
-    return bool(np.median(rise) > _LEAST_UPRIGHTNESS * leg_length)
+    return bool(median(rise) > _LEAST_UPRIGHTNESS * leg_length)
 
 
 def is_stepping(recording: Recording) -> bool:

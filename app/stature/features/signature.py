@@ -58,12 +58,10 @@ def compute_signature(recording: Recording, encoder: FrameEncoder | None = None)
     trust = _trust(strain)
 
     levels = encoder.near_side.orient(code, poses).T
-    frames = levels
-    if is_encoded(recording.skeleton):
-        frames = np.hstack([levels, encoder.embed(levels)])
-    shares = averaging(BLOCKS, len(frames)) * trust
+    parts = [levels, encoder.embed(levels)] if is_encoded(recording.skeleton) else [levels]
+    shares = averaging(BLOCKS, len(levels)) * trust
     weights = shares.sum(axis=1)
-    means = shares @ frames / weights[:, None]
+    means = np.hstack([shares @ part for part in parts]) / weights[:, None]
     weights /= weights.sum()
 
     window = max(WINDOW_SECONDS * recording.frame_rate / stride, _FEWEST_WINDOW_FRAMES)
@@ -73,11 +71,12 @@ def compute_signature(recording: Recording, encoder: FrameEncoder | None = None)
     kept = np.searchsorted(
         trust.cumsum() / trust.sum(), (np.arange(_FRAMES_KEPT) + 0.5) / _FRAMES_KEPT
     )
+    frames = np.hstack([part[kept] for part in parts])
     return {
         "mean": mean,
         "blocks": (blocks - mean).astype(np.float16),
         "weights": weights,
-        "frames": (frames[kept] - weights @ means).astype(np.float16),
+        "frames": (frames - weights @ means).astype(np.float16),
         "seconds": np.array(len(faults.mended) / recording.frame_rate),
     }
 
@@ -101,11 +100,11 @@ def averaging(count: int, length: int, width: ArrayLike = 0) -> Floats:
     Returns:
         Shape (..., count, length). Each row sums to 1.
     """
-    widths = np.clip(np.asarray(width, float), length / count, length)[..., None, None]
+    widths = np.minimum(np.maximum(width, length / count), length, dtype=float)[..., None, None]
     middles = (np.arange(count)[:, None] + 0.5) * length / count
-    starts = np.clip(middles - widths / 2, 0, length - widths)
-    covered = np.clip(np.arange(length + 1) - starts, 0, widths)
-    return np.asarray(np.diff(covered) / widths, np.float32)
+    starts = np.minimum(np.maximum(middles - widths / 2, 0), length - widths)
+    covered = np.minimum(np.maximum(np.arange(length + 1) - starts, 0), widths)
+    return np.asarray((covered[..., 1:] - covered[..., :-1]) / widths, np.float32)
 
 
 def _spreads(levels: Floats, window: float) -> Floats:

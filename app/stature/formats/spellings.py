@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -105,7 +105,7 @@ _BARE_COLUMN = (
 )
 
 
-class Field(Enum):
+class Field(IntEnum):
     """What a column holds."""
 
     X = auto()

@@ -1,19 +1,23 @@
 """Auditing a gallery for mislabelled walks and for people who are enrolled twice."""
 
-from concurrent.futures import ThreadPoolExecutor
+import math
 from dataclasses import dataclass
-from itertools import chain, compress
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from stature.arrays import Integers
 from stature.features import Sample
 from stature.identifiers.decision import Strictness
 from stature.identifiers.protocol import Evidence, TrainingSet
 from stature.identifiers.verifier import Verifier, VerifierModel
-from stature.progress import Progress, counted, silent
+from stature.progress import Progress, Step, silent
+from stature.threads import in_threads
 
 _FOLDS = 4
-_FITS_AT_ONCE = 2
+_FEWEST_TO_SCREEN = 400
+"""A model that has seen fewer walks bends to each too far for a glance to clear it."""
 _LEAST_LEAD, _LEAD_PER_LOG_PERSON = 0.6, 0.17
 _UNMISTAKABLE_DEVIATIONS = 4.0
 _DISAGREEING_DEVIATIONS = 1.0
@@ -64,24 +68,20 @@ def doubt_about(sample: Sample, person: int, model: VerifierModel) -> Doubt | No
 
 
 def find_misfits(
-    data: TrainingSet, verifier: Verifier, progress: Progress = silent
+    data: TrainingSet, verifier: Verifier, fitted: VerifierModel, progress: Progress = silent
 ) -> list[Misfit]:
     """The walks that may be mislabelled, by cross-validation. The most suspect come first.
 
     A model fitted on a mislabelled walk would accept it, so each is tested on a model fitted
     without it. People with a single walk are not tested.
-    """
-    classes = data.classes
-    by_person = np.argsort(classes, kind="stable")
-    folds = np.empty_like(classes)
-    folds[by_person] = np.arange(len(classes)) % _FOLDS
-    folds[np.bincount(classes)[classes] == 1] = -1
 
+    Args:
+        fitted: A model that knows these people. It clears the walks that plainly fit.
+    """
+    folds = _folds(data, fitted)
     groups = [np.flatnonzero(folds == fold).tolist() for fold in np.unique(folds[folds >= 0])]
-    # The fits are matrix products, which leave the interpreter free for one another.
-    with ThreadPoolExecutor(_FITS_AT_ONCE) as pool:
-        fits = [pool.submit(_misfits_among, data, group, verifier) for group in groups]
-        found = [fit.result() for fit in counted(fits, "Checking recordings", progress)]
+    progress(Step("Checking recordings"))
+    found = in_threads(partial(_misfits_among, data, verifier), groups)
     return sorted(chain(*found), key=lambda misfit: -misfit.severity)
 
 
@@ -113,10 +113,23 @@ def find_look_alikes(model: VerifierModel) -> list[LookAlikes]:
     return sorted(found, key=lambda pair: -pair.similarity)
 
 
-def _misfits_among(data: TrainingSet, held_out: list[int], verifier: Verifier) -> list[Misfit]:
+def _folds(data: TrainingSet, fitted: VerifierModel) -> Integers:
+    """In which fit each walk is held out; -1 for one that needs no test."""
+    classes = data.classes
+    is_suspect = np.bincount(classes)[classes] > 1
+    if len(classes) >= _FEWEST_TO_SCREEN:
+        is_suspect &= ~fitted.fit_plainly(data)
+    by_person = np.argsort(classes, kind="stable")
+    suspects, folds = by_person[is_suspect[by_person]], np.full(len(classes), -1)
+    # A few suspects share a fit, unless they are one person's, whose template would suffer.
+    needed = np.bincount(classes[suspects]).max(initial=1), _FOLDS * is_suspect.mean()
+    folds[suspects] = np.arange(len(suspects)) % min(math.ceil(max(needed)), _FOLDS)
+    return folds
+
+
+def _misfits_among(data: TrainingSet, verifier: Verifier, held_out: list[int]) -> list[Misfit]:
     model, misfits = verifier.fit(data.without(held_out)), []
-    tested = TrainingSet([data.samples[at] for at in held_out], data.labels[held_out])
-    for position in compress(held_out, ~model.fit_plainly(tested)):
+    for position in held_out:
         evidence, person = model.weigh(data.samples[position]), int(data.labels[position])
         if doubt := _doubt(evidence, person, model):
             ratios = evidence.log_ratios

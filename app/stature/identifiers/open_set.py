@@ -45,6 +45,7 @@ def rank_then_decide(
     claimed: int | None = None,
     budget: float = 1.0,
     closed_set: bool = False,
+    windows: bool = True,
 ) -> Ruling:
     """Let the model rank, and name its first candidate only if the evidence is strong enough.
 
@@ -56,12 +57,13 @@ def rank_then_decide(
         budget: The share of the false-accept budget that this decision may spend.
         closed_set: Nobody is a stranger, so the first candidate is named whatever the evidence,
             and the chances are the method's own shares.
+        windows: Whether the scores of each window are wanted too.
 
     Raises:
         InsufficientDataError: If the sample holds too little to rank.
     """
     if model is verifier:
-        scores, evidence = verifier.examine(sample)
+        scores, evidence = verifier.examine(sample, windows=windows)
     else:
         scores, evidence = model.score(sample), verifier.weigh(sample)
     if sample.recording and has_hidden_legs(sample.recording):

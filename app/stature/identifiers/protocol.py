@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -56,7 +57,7 @@ class TrainingSet:
 
     def stack(self, extractor: Extractor, key: str) -> Floats:
         """One array of equal shape from every sample, along a new first axis."""
-        return np.stack([sample[extractor][key] for sample in self.samples])
+        return np.array([sample[extractor][key] for sample in self.samples])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,13 +122,20 @@ class Model(ABC):
 
     people: Integers
 
+    ranks_at_once: ClassVar[int] = 1
+    """How many samples `rank` is best given at a time."""
+
     @abstractmethod
     def score(self, sample: Sample) -> Scores:
         """Raises `InsufficientDataError` if the sample holds too little for this method."""
 
-    def rank(self, sample: Sample) -> Scores:
-        """The same values. It may leave out the windows and the evidence, to save time."""
-        return self.score(sample)
+    def rank(self, samples: Sequence[Sample]) -> list[Scores | None]:
+        """The values of `score`, which may come bare; None for a sample that holds too little."""
+        ranked: list[Scores | None] = [None] * len(samples)
+        for at, sample in enumerate(samples):
+            with suppress(InsufficientDataError):
+                ranked[at] = self.score(sample)
+        return ranked
 
     def reweigh(self, sample: Sample, evidence: Evidence) -> Evidence:
         """The verifier's evidence, with any that only this model has, such as a face's."""

@@ -15,8 +15,8 @@ class VerifierModel(Model):
     """A fitted verifier. Its likelihood ratios also rank people, so it is a `Model` too."""
 
     @abstractmethod
-    def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
-        """Its own ranking and its evidence, which come from the same work."""
+    def examine(self, sample: Sample, *, windows: bool = True) -> tuple[Scores, Evidence]:
+        """Its own ranking, with or without that of each window, and its evidence."""
 
     @abstractmethod
     def similarities_between(self) -> Floats:
@@ -28,13 +28,13 @@ class VerifierModel(Model):
 
     @abstractmethod
     def fit_plainly(self, data: TrainingSet) -> Mask:
-        """Which samples, at a glance, fit their own people well and best; shape (samples,)."""
+        """Which samples, at a glance, fit their person's others well and best; (samples,)."""
 
     def score(self, sample: Sample) -> Scores:
         return self.examine(sample)[0]
 
     def weigh(self, sample: Sample) -> Evidence:
-        return self.examine(sample)[1]
+        return self.examine(sample, windows=False)[1]
 
 
 @dataclass(frozen=True)

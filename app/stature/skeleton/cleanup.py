@@ -64,12 +64,11 @@ def clean_recording(
         raise InsufficientDataError("no frame is complete: each has zeros or missing values")
 
     states = None if confidence is None else np.asarray(confidence)[keep][:, columns]
-    is_whole = keep.all() and columns == list(range(len(joints)))
-    kept = positions if is_whole else positions[np.flatnonzero(keep)[:, None], columns]
+    kept = (positions if keep.all() else positions[keep]).take(columns, axis=1)
     return Recording(
         skeleton,
         seconds[keep] - seconds[keep][0],
-        np.array(kept, np.float32, copy=is_whole or None),
+        np.asarray(kept, np.float32),
         None if states is None else states.astype(np.uint8),
         body_id,
         dropped,

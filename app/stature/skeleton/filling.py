@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stature.arrays import Floats, Mask
+from stature.arrays import Floats, Mask, cross
 from stature.skeleton.continuity import TRUNK_CORNERS
 from stature.skeleton.joints import Tracking
 from stature.skeleton.layouts import Skeleton
@@ -44,7 +44,7 @@ def trunk_frames(positions: Floats, skeleton: Skeleton) -> tuple[Floats, Floats]
         positions[:, skeleton.index[joint]] for joint in TRUNK_CORNERS
     )
     up = left_shoulder + right_shoulder - left_hip - right_hip
-    forward = np.cross(right_shoulder + right_hip - left_shoulder - left_hip, up)
-    axes = np.stack([np.cross(up, forward), up, forward], axis=1)
+    forward = cross(right_shoulder + right_hip - left_shoulder - left_hip, up)
+    axes = np.stack([cross(up, forward), up, forward], axis=1)
     axes /= np.maximum(np.linalg.norm(axes, axis=2, keepdims=True), 1e-9)
     return (left_hip + right_hip)[:, None] / 2, axes

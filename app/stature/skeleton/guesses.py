@@ -53,6 +53,8 @@ def seen_skeleton(recording: Recording) -> Skeleton:
 def _hidden_parts(recording: Recording) -> set[str]:
     if recording.confidence is None or not len(recording):
         return set()
+    if not _is_hidden(recording.confidence == Tracking.TRACKED, recording).any():
+        return set()
     joints, seen_on_a_side = _sightings(recording)
     return {joint.part for joint in compress(joints, _is_hidden(seen_on_a_side, recording))}
 
@@ -67,9 +69,10 @@ def _sightings(recording: Recording) -> tuple[list[Joint], Mask]:
 def _has_wild_guess(recording: Recording) -> Mask:
     """Which frames have a guessed bone far from the length at which it or its twin is seen."""
     ends, twins = _measured_bones(recording.skeleton)
-    offsets = np.subtract(*recording.positions[:, ends].transpose(2, 0, 1, 3))
-    lengths = np.sqrt(np.vecdot(offsets, offsets))
-    seen = np.asarray(recording.confidence == Tracking.TRACKED)[:, ends].all(axis=2)
+    offsets = np.subtract(*(recording.positions.take(each, axis=1) for each in ends.T))
+    lengths = np.sqrt(np.einsum("fbk,fbk->fb", offsets, offsets))
+    tracked = np.asarray(recording.confidence == Tracking.TRACKED)
+    seen = tracked[:, ends[:, 0]] & tracked[:, ends[:, 1]]
     totals, counts = (lengths * seen).sum(axis=0), seen.sum(axis=0)
     totals, counts = totals + totals[twins], counts + counts[twins]
     stretched = np.abs(lengths - totals / np.maximum(counts, 1)) > _STRETCH_METRES

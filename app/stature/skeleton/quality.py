@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from stature.arrays import median
 from stature.errors import InsufficientDataError
 from stature.skeleton.faults import Faults
 from stature.skeleton.guesses import HIDDEN_LEGS, has_hidden_legs
-from stature.skeleton.joints import Joint, Side, both_sides, sided
+from stature.skeleton.joints import Side, both_sides, sided
 from stature.skeleton.recording import Recording
 from stature.words import count_of
 
@@ -33,18 +34,12 @@ _ANKLE_TO_SHOULDER_SHARE = 0.76
 def estimate_height(recording: Recording) -> float:
     """A rough standing height in metres, from bone lengths, so posture does not matter."""
     recording.require(ESSENTIAL_JOINTS)
-    recording = recording.take(slice(None, None, 1 + len(recording) // _FRAMES_FOR_A_HEIGHT))
-    trunk = (
-        recording[Joint.SHOULDER_LEFT]
-        + recording[Joint.SHOULDER_RIGHT]
-        - recording[Joint.HIP_LEFT]
-        - recording[Joint.HIP_RIGHT]
-    )
-    twice = np.linalg.norm(trunk, axis=1)
-    for side in Side:
-        hip, knee, ankle = sided(side, "hip", "knee", "ankle")
-        twice += recording.distance(hip, knee) + recording.distance(knee, ankle)
-    return float(np.median(twice)) / 2 / _ANKLE_TO_SHOULDER_SHARE
+    columns = [recording.skeleton.index[joint] for joint in ESSENTIAL_JOINTS]
+    some = recording.positions[:: 1 + len(recording) // _FRAMES_FOR_A_HEIGHT, columns]
+    left, right = np.diff(some.reshape(len(some), 2, -1, 3), axis=2).swapaxes(0, 1)
+    parts = np.concatenate([left[:, :1] + right[:, :1], left[:, 1:], right[:, 1:]], axis=1)
+    twice = np.sqrt(np.vecdot(parts, parts)).sum(axis=1)
+    return median(twice) / 2 / _ANKLE_TO_SHOULDER_SHARE
 
 
 def bone_wobble(recording: Recording) -> float:
@@ -69,7 +64,7 @@ def is_motionless(recording: Recording) -> bool:
 
     def only_jitters(joint: int) -> bool:
         moves = np.diff(recording.positions[:, joint], axis=0)
-        jitter = np.sqrt(np.median(np.vecdot(moves, moves)) / 2)
+        jitter = np.sqrt(median(np.vecdot(moves, moves)) / 2)
         return bool(spreads[joint] < max(_JITTER_ALONE * jitter, _STILL_METRES))
 
     return all(map(only_jitters, np.argsort(-spreads).tolist()))
@@ -85,6 +80,14 @@ def check_identifiable(recording: Recording) -> None:
         raise InsufficientDataError(f"the body would be {height:.2f} m tall, which no person is")
     if recording.seconds_seen >= _STILL_SECONDS and is_motionless(recording):
         raise InsufficientDataError(_MOTIONLESS)
+
+
+def is_identifiable(recording: Recording) -> bool:
+    try:
+        check_identifiable(recording)
+    except InsufficientDataError:
+        return False
+    return True
 
 
 def check_enrollable(recording: Recording) -> None:

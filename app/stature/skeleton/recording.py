@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from stature.arrays import Floats, Integers, Mask, Pixels
+from stature.arrays import Floats, Integers, Mask, Pixels, median
 from stature.errors import InsufficientDataError
 from stature.skeleton.joints import Joint, list_joints
 from stature.skeleton.layouts import Layout, Skeleton
@@ -74,7 +74,7 @@ class Recording:
 
     @cached_property
     def frame_rate(self) -> float:
-        return 1 / float(np.median(np.diff(self.times))) if len(self) > 1 else USUAL_FRAME_RATE
+        return 1 / median(np.diff(self.times)) if len(self) > 1 else USUAL_FRAME_RATE
 
     @property
     def seconds(self) -> float:
@@ -95,7 +95,7 @@ class Recording:
     def content_hash(self) -> str:
         """Equal for equal coordinates, whatever file or format they came in."""
         unsigned_zeros = self.positions + np.float32(0)
-        return hashlib.sha256(unsigned_zeros.astype("<f4").tobytes()).hexdigest()
+        return hashlib.sha256(np.ascontiguousarray(unsigned_zeros, "<f4").data).hexdigest()
 
     def distance(self, first: Joint, second: Joint) -> Floats:
         """Metres between two joints, shape (frames,)."""

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from stature.arrays import Floats, Mask
+from stature.arrays import Floats, Mask, cross
 from stature.skeleton.continuity import TRUNK_CORNERS
 from stature.skeleton.joints import Joint, Side
 from stature.skeleton.layouts import Skeleton
@@ -36,7 +36,7 @@ def swapped_frames(recording: Recording, trusted: Mask) -> Mask:
         return np.zeros(len(recording), bool)
     vectors = _vector_weights(recording.skeleton) @ recording.positions
     right, up, ahead, place = vectors.transpose(1, 0, 2)
-    forward = _unit(np.cross(up, right))
+    forward = _unit(cross(up, right))
     toward_sensor = _unit(place * [-1, 0, -1])
     forwardness = np.vecdot(ahead + _FACING_METRES * toward_sensor, forward)
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from stature.errors import InsufficientDataError, StatureError
+from stature.errors import StatureError
 from stature.features.gait_cycles import GaitCycles
 from stature.skeleton import Recording
 from stature.skeleton.quality import (
     bone_wobble,
-    check_identifiable,
     enrolment_obstacle,
+    is_identifiable,
     is_motionless,
 )
 from stature.tracking.following import FollowedBody, join_recordings
@@ -83,7 +83,7 @@ def people_among(bodies: Sequence[FollowedBody]) -> list[FollowedBody]:
     """The bodies that are neither furniture nor track fragments; all of them if none is left."""
     if len(bodies) == 1:
         return list(bodies)
-    alive = [body for body in bodies if _is_person(body.recording)]
+    alive = [body for body in bodies if is_identifiable(body.recording)]
     return [body for body in alive if not any(_is_fragment(body, of) for of in alive)] or list(
         bodies
     )
@@ -100,14 +100,6 @@ def _is_fragment(body: FollowedBody, of: FollowedBody) -> bool:
         or share < _FRAGMENT_SHARE
         or bone_wobble(own) > _WOBBLIER * bone_wobble(theirs)
     )
-
-
-def _is_person(recording: Recording) -> bool:
-    try:
-        check_identifiable(recording)
-    except InsufficientDataError:
-        return False
-    return True
 
 
 def _precedes(body: FollowedBody, other: FollowedBody) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from stature.arrays import Floats, Integers
+from stature.arrays import Floats, Integers, cross
 from stature.formats.conventions.naming import Joints
 from stature.skeleton import Joint, Side
 from stature.skeleton.joints import both_sides, sided
@@ -149,8 +149,8 @@ def forwardness(sample: Floats, joints: Joints, up: Floats) -> Floats:
     legs = padded[:, [[joints.index(j) if j in joints else -1 for j in leg] for leg in _LEGS]]
     thigh, shank, foot = _unit(legs[:, :, 1:] - legs[:, :, :-1]).transpose(2, 0, 1, 3)
     right = _unit(legs[:, 1:, 0] - legs[:, :1, 0])
-    bend = np.vecdot(_cross(shank, thigh), right)
-    toes = np.vecdot(_cross(foot, up), right)
+    bend = np.vecdot(cross(shank, thigh), right)
+    toes = np.vecdot(cross(foot, up), right)
     signs = _median(np.array([bend.ravel(), toes.ravel()]).T)
     return np.where(np.isnan(signs), 0, signs)
 
@@ -158,7 +158,7 @@ def forwardness(sample: Floats, joints: Joints, up: Floats) -> Floats:
 def _implied_heights(sample: Floats, joints: Joints) -> Floats:
     """The height that each known distance suggests, shape (frames, distances)."""
     first, second, shares = _distances(joints)
-    offsets = sample[:, first] - sample[:, second]
+    offsets = sample.take(first, axis=1) - sample.take(second, axis=1)
     return np.asarray(np.sqrt(np.vecdot(offsets, offsets)) / shares)
 
 
@@ -189,11 +189,6 @@ def _median(values: Floats) -> Floats:
 
 def _mean(values: Floats) -> float:
     return float(values[values == values].mean())
-
-
-def _cross(a: Floats, b: Floats) -> Floats:
-    following, last = [1, 2, 0], [2, 0, 1]
-    return np.asarray(a[..., following] * b[..., last] - a[..., last] * b[..., following])
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stature.arrays import Floats, Mask
+from stature.arrays import Floats, Mask, median
 
 PLAUSIBLE_RATES = (4.0, 150.0)
 _SLOWEST_RATE = 0.5
@@ -68,7 +68,7 @@ def are_new(positions: Floats) -> Mask:
 def usual_step(stamps: Floats) -> float:
     """The median step forward of stamps that advance."""
     steps = np.diff(stamps[np.isfinite(stamps)])
-    return float(np.median(steps[steps > 0]))
+    return median(steps[steps > 0])
 
 
 def smallest_step(stamps: Floats) -> float:

@@ -190,7 +190,8 @@ def _misfits(
         return []
     verifier, wanted = load_verifier(gallery), set(suspects)
     data = training_set(gallery, members, skeleton, verifier.extractors, progress)
-    found = ((members[each.sample], each.doubt) for each in find_misfits(data, verifier, progress))
+    misfits = find_misfits(data, verifier, current_verifier(gallery, skeleton, progress), progress)
+    found = ((members[each.sample], each.doubt) for each in misfits)
     return [(member, doubt) for member, doubt in found if member in wanted]
 
 

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from stature.arrays import Floats
-from stature.identifiers.signature.space import Space
+from stature.arrays import Floats, Integers
+from stature.identifiers.signature.space import Space, times
+
+SHORTLIST = 200
+"""Blocks are pooled for so many of the nearest people. The others meet the probe's plain mean."""
 
 _LEAST_DISTANCE = 1e-4
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(NamedTuple):
     """Arrays of shape (..., people).
 
     Attributes:
@@ -24,42 +27,68 @@ class Comparison:
     distance: Floats
 
 
+class _Products(NamedTuple):
+    """Dot products of probes and templates, and each side's squared lengths. They broadcast."""
+
+    between: Floats
+    probes: Floats
+    templates: Floats
+
+    @property
+    def distances(self) -> Floats:
+        return np.maximum(self.probes + self.templates - 2 * self.between, _LEAST_DISTANCE)
+
+    def pooled(self, blocks: Floats, shares: Floats) -> "_Products":
+        """The Gram matrix gives the lengths without building a pooled vector for every person."""
+        between, probes = (
+            np.einsum("...bp,...bp->...p", shares, values)[..., None, :]
+            for values in (self.between, blocks @ blocks.mT @ shares)
+        )
+        return _Products(between, probes, self.templates)
+
+
 @dataclass(frozen=True, eq=False)
-class Templates:
-    """A space's templates, with their projections and lengths cached for scoring."""
+class _Points:
+    """Templates, shape (people, features), and their squared lengths."""
 
-    space: Space
-
-    @cached_property
-    def projected(self) -> Floats:
-        """Shape (people, axes)."""
-        return np.asarray(self.space.templates @ self.space.axes.projection)
+    rows: Floats
 
     @cached_property
     def lengths(self) -> Floats:
-        """The projected templates' squared lengths, shape (people,)."""
-        return np.asarray((self.projected**2).sum(axis=1))
+        return np.asarray(np.vecdot(self.rows, self.rows))
 
-    @cached_property
-    def _whole_lengths(self) -> Floats:
-        return np.asarray((self.space.templates**2).sum(axis=1))
+    def products(self, probes: Floats, among: Integers | None = None) -> _Products:
+        """For probes of shape (..., rows, features); with everyone, or `among` (..., some)."""
+        own = np.vecdot(probes, probes)[..., None]
+        if among is None:
+            return _Products(times(probes, self.rows.T), own, self.lengths)
+        return _Products(probes @ self.rows[among].mT, own, self.lengths[among][..., None, :])
+
+
+class Templates:
+    """A space's templates, with their projections and lengths at hand for scoring."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self._whole = _Points(space.templates)
+        self._projected = _Points(space.templates @ space.axes.projection)
+
+    @property
+    def projected(self) -> Floats:
+        """Shape (people, axes)."""
+        return self._projected.rows
+
+    @property
+    def lengths(self) -> Floats:
+        """The projected templates' squared lengths, shape (people,)."""
+        return self._projected.lengths
 
     def window_similarity(self, spreads: Floats) -> Floats:
         """How similar a second of each person's enrolled walks is to their template; (people,)."""
         return self.space.axes.similarity(self.lengths, self.lengths + spreads, self.lengths)
 
-    def similarities(self, signatures: Floats) -> Floats:
-        """From shape (signatures, features) to (signatures, people)."""
-        projected = self.space.whiten(signatures) @ self.space.axes.projection
-        lengths = (projected**2).sum(axis=1, keepdims=True)
-        return self.space.axes.similarity(projected @ self.projected.T, lengths, self.lengths)
-
     def compare(self, blocks: Floats, weights: Floats, *, each_block: bool = False) -> Comparison:
         """Compare a probe as a whole, in row 0, and then, if asked, each of its blocks.
-
-        For each person, blocks are pooled with weights that fall with their distance from that
-        person's template, as under heavy-tailed (Student-t) noise. So a wave or a badly tracked
-        turn costs little, and whatever was done as at enrolment counts most.
 
         Args:
             blocks: Signatures, shape (..., blocks, features).
@@ -68,33 +97,39 @@ class Templates:
         Returns:
             Arrays of shape (..., rows, people).
         """
-        whole = self.space.whiten(blocks)
-        projected = whole @ self.space.axes.projection
-        own = (projected**2).sum(axis=-1, keepdims=True)
-        products: Floats = projected @ self.projected.T
-        distances = np.maximum(own + self.lengths - 2 * products, _LEAST_DISTANCE)
-        shares = weights[..., None] / distances**2
+        whitened = self.space.whiten(blocks)
+        if len(self.lengths) <= SHORTLIST:
+            whole = self._pooled(whitened, weights)
+        else:
+            whole = self._plain(weights[..., None, :] @ whitened)
+            nearest = np.argpartition(whole.similarity, -SHORTLIST)[..., -SHORTLIST:]
+            closer_look = self._pooled(whitened, weights, nearest[..., 0, :])
+            for everyone, some in zip(whole, closer_look, strict=True):
+                np.put_along_axis(everyone, nearest, some, axis=-1)
+        if not each_block:
+            return whole
+        pairs = zip(whole, self._plain(whitened), strict=True)
+        return Comparison(*(np.concatenate(pair, axis=-2) for pair in pairs))
+
+    def _plain(self, whitened: Floats) -> Comparison:
+        projected = times(whitened, self.space.axes.projection)
+        return self._comparison(self._projected.products(projected), self._whole.products(whitened))
+
+    def _pooled(self, blocks: Floats, weights: Floats, among: Integers | None = None) -> Comparison:
+        """For each person, with weights that fall with the blocks' distance from their template.
+
+        That is how heavy-tailed (Student-t) noise would weigh them. So a wave or a badly tracked
+        turn costs little, and whatever was done as at enrolment counts most.
+        """
+        projected = times(blocks, self.space.axes.projection)
+        along_axes = self._projected.products(projected, among)
+        shares = weights[..., None] / along_axes.distances**2
         shares /= shares.sum(axis=-2, keepdims=True)
+        return self._comparison(
+            along_axes.pooled(projected, shares),
+            self._whole.products(blocks, among).pooled(blocks, shares),
+        )
 
-        products, own = _with_pooled(projected, products, shares, each_block)
-        similarity = self.space.axes.similarity(products, own, self.lengths)
-        products, own = _with_pooled(whole, whole @ self.space.templates.T, shares, each_block)
-        distances = np.maximum(own + self._whole_lengths - 2 * products, _LEAST_DISTANCE)
-        return Comparison(similarity, np.log(distances / self.space.usual_distance))
-
-
-def _with_pooled(
-    blocks: Floats, products: Floats, shares: Floats, each_block: bool
-) -> tuple[Floats, Floats]:
-    """Dot products with the templates, and squared lengths: of the pooled blocks, then of each.
-
-    The Gram matrix gives the pooled lengths without building a pooled vector for every person.
-    """
-    gram = blocks @ blocks.swapaxes(-1, -2)
-    pooled_products, pooled = (
-        (shares * values).sum(axis=-2, keepdims=True) for values in (products, gram @ shares)
-    )
-    if not each_block:
-        return pooled_products, pooled
-    each = np.broadcast_to(gram.diagonal(axis1=-2, axis2=-1)[..., None], products.shape)
-    return np.concatenate([pooled_products, products], -2), np.concatenate([pooled, each], -2)
+    def _comparison(self, along_axes: _Products, in_full: _Products) -> Comparison:
+        distance = np.log(in_full.distances / self.space.usual_distance)
+        return Comparison(self.space.axes.similarity(*along_axes), distance)

@@ -20,11 +20,14 @@ from stature.identifiers.signature.prior import PRIOR_FILE, Expectation, Prior, 
 from stature.identifiers.signature.space import (
     AS_ENROLLED,
     HYPOTHESES,
+    Hypothesis,
+    Space,
     fit_space,
     own_spreads,
 )
 from stature.identifiers.verifier import Verifier
 from stature.progress import Progress, silent
+from stature.threads import in_threads
 from stature.words import list_some
 
 _FEWEST_TO_MEASURE_IMPOSTORS = 3
@@ -92,22 +95,21 @@ def fit_signatures(data: TrainingSet, prior: Prior, *, encoder: bool = True) -> 
     expected = prior.expectation(enrolled, data.skeleton)
     is_embedded = encoder and prior.populations and is_encoded(data.skeleton)
     views = HYPOTHESES if is_embedded else HYPOTHESES[:-1]
-    spaces, impostors, handicaps = [], [], []
-    for view in views:
+
+    def fit_view(view: Hypothesis) -> tuple[Space, Impostors, Floats]:
         space, population = fit_space(view, enrolled, expected)
         templates, spreads = Templates(space), own_spreads(view, space, enrolled)
         own_fit = (
             _genuine_similarity(data, expected, templates, spreads) if view is AS_ENROLLED else 0.0
         )
-        spaces.append(space)
-        handicaps.append(view.handicap * templates.window_similarity(spreads))
-        impostors.append(
-            Impostors.estimate(view, templates, population, enrolled, spreads, own_fit)
-        )
+        impostors = Impostors.estimate(view, templates, population, enrolled, spreads, own_fit)
+        return space, impostors, view.handicap * templates.window_similarity(spreads)
+
+    spaces, impostors, handicaps = zip(*in_threads(fit_view, views), strict=True)
     return SignatureModel(
         data.people,
-        tuple(spaces),
-        tuple(impostors),
+        spaces,
+        impostors,
         prior.calibrations[0],
         np.array(handicaps, np.float32),
         enrolled.templates.astype(np.float32),

@@ -1,28 +1,31 @@
 """Scoring a probe's signature against every enrolled person's template."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from stature.arrays import Floats, Integers, Mask
+from stature.arrays import Arrays, Floats, Integers, Mask
 from stature.features import Sample
 from stature.features.signature import BLOCKS, SIGNATURE
 from stature.identifiers.decision import chances_from, odds_against_stranger
 from stature.identifiers.protocol import Evidence, Scores, TrainingSet
 from stature.identifiers.signature.calibration import Calibration, Cues
 from stature.identifiers.signature.comparison import Templates
-from stature.identifiers.signature.enrolled import Enrolled
+from stature.identifiers.signature.enrolled import Enrolled, sums_by_class
 from stature.identifiers.signature.impostors import Impostors
-from stature.identifiers.signature.space import HYPOTHESES, Space, fit_axes, own_spreads
+from stature.identifiers.signature.space import HYPOTHESES, Space, fisher, fit_axes, own_spreads
 from stature.identifiers.verifier import VerifierModel
+from stature.threads import in_threads
 
 SHORTEST_SECONDS = 0.5
 """Less than one step is ranked, but never named."""
 
 _BRIEFEST_SECONDS = 0.2
 _PLAIN_DEVIATIONS = 2.0
+_PROBES_PER_PRODUCT, _WALKS_PER_PRODUCT = 32, 512
 _MOST_EMBEDDED_LEAD = 2.0
 """In standard deviations. Bodies unlike the encoder's training data all embed alike."""
 _SIZE_TOLERANCE, _SIZE_PER_DEVIATION = 0.03, 0.02
@@ -55,45 +58,67 @@ class SignatureModel(VerifierModel):
     scarcity: float
     knows_impostors: bool
 
-    def examine(self, sample: Sample) -> tuple[Scores, Evidence]:
+    ranks_at_once = 8 * _PROBES_PER_PRODUCT
+
+    def examine(self, sample: Sample, *, windows: bool = True) -> tuple[Scores, Evidence]:
         """Each person's posterior probability, overall and per block, and the evidence."""
-        cues, seconds = self._cues_of(sample, each_block=True), _seconds(sample)
+        signature, seconds = sample[SIGNATURE], float(sample[SIGNATURE]["seconds"])
+        cues = self._cues_of(signature, each_block=windows)
         log_ratios = self._log_ratios(cues)
         chances = chances_from(odds_against_stranger(log_ratios))
         fits = {"fit_as_enrolled": cues.as_enrolled[0], "fit_if_changed": cues.changed[0]}
-        scores = Scores(self.people, chances[0], chances[1:], fits | {"seconds_seen": seconds})
+        by_window = chances[1:] if windows else None
+        scores = Scores(self.people, chances[0], by_window, fits | {"seconds_seen": seconds})
         return scores, _evidence(log_ratios, cues, seconds)
 
-    def weigh(self, sample: Sample) -> Evidence:
-        cues = self._cues_of(sample, each_block=False)
-        return _evidence(self._log_ratios(cues), cues, _seconds(sample))
+    def rank(self, samples: Sequence[Sample]) -> list[Scores | None]:
+        """Several to a matrix product, on several cores."""
 
-    def rank(self, sample: Sample) -> Scores:
-        log_ratios = self.weigh(sample).log_ratios
-        return Scores(self.people, chances_from(odds_against_stranger(log_ratios)))
+        def chances_of(start: int) -> Floats:
+            some = signatures[start : start + _PROBES_PER_PRODUCT]
+            stacked = {key: np.array([each[key] for each in some]) for key in some[0]}
+            log_ratios = self._log_ratios(self._cues_of(stacked, each_block=False))
+            return chances_from(odds_against_stranger(log_ratios[:, 0]))
+
+        signatures = [sample[SIGNATURE] for sample in samples]
+        parts = in_threads(chances_of, range(0, len(samples), _PROBES_PER_PRODUCT))
+        return [
+            Scores(self.people, chances) if np.isfinite(chances).all() else None
+            for chances in chain(*parts)
+        ]
 
     def fit_plainly(self, data: TrainingSet) -> Mask:
         """By their means alone: no blocks are pooled, so thousands take one matrix product."""
-        means, own = data.stack(SIGNATURE, "mean"), np.searchsorted(self.people, data.labels)
-        size = means[:, self.bones].sum(axis=1) / self._sizes[own]
-        plain = np.abs(np.log(size)) <= _SIZE_TOLERANCE
-        for templates, impostors in zip(self._templates, self.impostors, strict=True):
-            similarities = templates.similarities(means.astype(np.float32))
-            deviations = impostors.standardise(similarities[np.arange(len(own)), own], own)
-            plain &= (similarities.argmax(axis=1) == own) & (deviations >= _PLAIN_DEVIATIONS)
-        return np.asarray(plain)
+        means = data.stack(SIGNATURE, "mean").astype(np.float32, copy=False)
+        own, classes = np.searchsorted(self.people, data.labels), data.classes
+        others = np.maximum(np.bincount(classes)[classes, None] - 1, 1).astype(np.float32)
+
+        def of_their_other_walks(rows: Floats) -> Floats:
+            return np.asarray((sums_by_class(rows, classes)[classes] - rows) / others)
+
+        def fit_in(view: int) -> Mask:
+            templates = self._templates[view]
+            projected, directions = templates.space.project(means), templates.space.axes.directions
+            walks, everyone = directions(projected), directions(templates.projected)
+            genuine = np.vecdot(walks, directions(of_their_other_walks(projected)))
+            deviations = self.impostors[view].standardise(fisher(genuine), own)
+            is_best = genuine > _best_rival(walks, everyone, own)
+            return np.asarray(is_best & (deviations >= _PLAIN_DEVIATIONS))
+
+        sizes = means[:, self.bones].sum(axis=1, keepdims=True)
+        is_of_size = np.abs(of_their_other_walks(sizes) / sizes - 1)[:, 0] <= _SIZE_TOLERANCE
+        return np.asarray(is_of_size & np.all(in_threads(fit_in, range(len(self.spaces))), axis=0))
 
     def similarities_between(self) -> Floats:
         """Z-normed similarities between templates, shape (people, people).
 
         "As enrolled" and "changed" are averaged, since people may enrol on different days.
         """
-        mismatch = np.abs(np.log(self._sizes[:, None] / self._sizes))
+        mismatch = np.abs(np.log(self._sizes)[:, None] - np.log(self._sizes))
         both = -np.maximum(mismatch - 2 * _SIZE_TOLERANCE, 0) / _SIZE_PER_DEVIATION
         for templates, impostors in zip(self._templates[:2], self.impostors, strict=False):
-            products, lengths = templates.projected @ templates.projected.T, templates.lengths
-            similarities = templates.space.axes.similarity(products, lengths[:, None], lengths)
-            both += impostors.standardise(similarities) / 2
+            directions = templates.space.axes.directions(templates.projected)
+            both += impostors.standardise(fisher(directions @ directions.T)) / 2
         return np.asarray((both + both.T) / 2)
 
     def updated(self, changed: TrainingSet | None, gone: Collection[int]) -> "SignatureModel":
@@ -168,10 +193,10 @@ class SignatureModel(VerifierModel):
             ),
         )
 
-    def _cues_of(self, sample: Sample, *, each_block: bool) -> Cues:
-        signature = sample[SIGNATURE]
-        blocks = signature["mean"] + signature["blocks"]
-        return self.cues(blocks, signature["weights"], _seconds(sample), each_block=each_block)
+    def _cues_of(self, signature: Arrays, *, each_block: bool) -> Cues:
+        """Of one signature, or of several that are stacked."""
+        blocks = signature["mean"][..., None, :] + signature["blocks"]
+        return self.cues(blocks, signature["weights"], signature["seconds"], each_block=each_block)
 
     def _log_ratios(self, cues: Cues) -> Floats:
         log_ratios = self.calibration.log_ratios(cues)
@@ -187,8 +212,15 @@ class SignatureModel(VerifierModel):
         return [Templates(space) for space in self.spaces]
 
 
-def _seconds(sample: Sample) -> float:
-    return float(sample[SIGNATURE]["seconds"])
+def _best_rival(walks: Floats, templates: Floats, own: Integers) -> Floats:
+    """Each walk's highest dot product with a template other than its `own`."""
+    best = []
+    for start in range(0, len(walks), _WALKS_PER_PRODUCT):
+        some = slice(start, start + _WALKS_PER_PRODUCT)
+        products = walks[some] @ templates.T
+        np.put_along_axis(products, own[some, None], -np.inf, axis=1)
+        best.append(products.max(axis=1))
+    return np.concatenate(best)
 
 
 def _evidence(log_ratios: Floats, cues: Cues, seconds: float) -> Evidence:

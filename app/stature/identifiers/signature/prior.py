@@ -142,7 +142,7 @@ def _assumed(enrolled: Enrolled, change: Floats) -> Expectation:
     """The fallback with no population: people differ in size and in what varies within a walk."""
     mean = enrolled.templates.mean(axis=0)
     return Expectation(
-        (enrolled.windows**2).sum(axis=0),
+        np.einsum("wf,wf->f", enrolled.windows, enrolled.windows),
         np.zeros((1, len(mean))),
         np.vstack([_SIZE_SPREAD * mean, principal_rows(enrolled.windows, PEOPLE_AXES)]),
         change,

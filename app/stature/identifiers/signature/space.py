@@ -23,6 +23,8 @@ _SETTLING_SECONDS, _SPREADS_SETTLING_SECONDS = 25, 400
 _MOST_AXES = 160
 _BORROWED_PEOPLE = 4
 
+_SMALL_MATRIX = 64
+
 
 @dataclass(frozen=True)
 class Hypothesis:
@@ -85,13 +87,19 @@ class Axes:
         lift = (view.lift + 1 / people) * radius
         return cls((directions * np.sqrt(weights)).astype(np.float32), radius, lift)
 
-    def similarity(self, products: Floats, first: Floats, second: Floats) -> Floats:
-        """The lifted cosine of two vectors, from their dot product and their squared lengths.
+    def directions(self, projected: Floats) -> Floats:
+        """Unit vectors whose dot products are lifted cosines, shape (vectors, axes + 1)."""
+        lifted = np.pad(projected, [(0, 0), (0, 1)], constant_values=self.lift**0.5)
+        return np.asarray(lifted / np.sqrt(np.vecdot(lifted, lifted))[:, None])
 
-        The Fisher transformation (arctanh) is applied, which makes impostor scores near normal.
-        """
-        cosines = (products + self.lift) / np.sqrt((first + self.lift) * (second + self.lift))
-        return np.asarray(np.arctanh(np.clip(cosines, -0.9999, 0.9999)))
+    def similarity(self, products: Floats, first: Floats, second: Floats) -> Floats:
+        """`fisher` of two vectors' lifted cosine, from their dot product and squared lengths."""
+        return fisher((products + self.lift) / np.sqrt((first + self.lift) * (second + self.lift)))
+
+
+def fisher(cosines: Floats) -> Floats:
+    """The Fisher transformation, which makes impostor scores near normal."""
+    return np.asarray(np.arctanh(np.clip(cosines, -0.9999, 0.9999)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,15 +126,25 @@ class Space:
     def whiten(self, signatures: Floats) -> Floats:
         """This space's features of the signatures, centred and whitened along the last axis."""
         own = signatures[..., self.first_column : self.first_column + len(self.centre)]
-        flat = (own - self.centre).reshape(-1, len(self.centre)) @ self.whitening
-        return np.asarray(flat.reshape(own.shape))
+        return times(own - self.centre, self.whitening)
+
+    def project(self, signatures: Floats) -> Floats:
+        """The same along the axes, from shape (signatures, features)."""
+        own = signatures[:, self.first_column : self.first_column + len(self.centre)]
+        return np.asarray((own - self.centre) @ (self.whitening @ self.axes.projection))
+
+
+def times(vectors: Floats, matrix: Floats) -> Floats:
+    """`vectors @ matrix` as one product, where NumPy would make one for each leading index."""
+    flat = vectors.reshape(-1, vectors.shape[-1]) @ matrix
+    return np.asarray(flat.reshape(*vectors.shape[:-1], -1))
 
 
 def fit_space(view: Hypothesis, enrolled: Enrolled, expected: Expectation) -> tuple[Space, Floats]:
     """The space, and whitened rows whose scatter is the covariance of people in general."""
     columns = view.columns(enrolled)
     within, noise = _within_person(view, enrolled, expected)
-    whitening = np.linalg.inv(np.linalg.cholesky(within)).T.astype(np.float32)
+    whitening = _triangular_inverse(np.linalg.cholesky(within)).T.astype(np.float32)
     centre = enrolled.templates[:, columns].mean(axis=0).astype(np.float32)
     templates = (enrolled.templates[:, columns] - centre).astype(np.float32) @ whitening
     # Some of what the population shows is its sensor's noise, which a better sensor lacks.
@@ -151,7 +169,8 @@ def own_spreads(view: Hypothesis, space: Space, enrolled: Enrolled) -> Floats:
         space.whitening @ space.axes.projection
     )
     walks = len(enrolled.studied)
-    logs = np.log(walks * (windows**2).reshape(walks, -1).sum(axis=1) + 1e-9)
+    by_walk = windows.reshape(walks, -1)
+    logs = np.log(walks * np.vecdot(by_walk, by_walk) + 1e-9)
     classes = enrolled.classes[enrolled.studied]
     return np.asarray(np.exp(np.bincount(classes, logs) / np.bincount(classes)))
 
@@ -160,6 +179,17 @@ def between_people(templates: Floats, population: Floats) -> Floats:
     """Rows whose scatter is the covariance of people: the gallery's, drawn toward the prior's."""
     rows = np.vstack([_BORROWED_PEOPLE**0.5 * population, templates - templates.mean(axis=0)])
     return np.asarray(rows / (_BORROWED_PEOPLE + len(templates) - 1) ** 0.5)
+
+
+def _triangular_inverse(lower: Floats) -> Floats:
+    """By halves, as NumPy's inverse makes no use of the zeros and SciPy's is slow to import."""
+    if len(lower) <= _SMALL_MATRIX:
+        return np.linalg.inv(lower)
+    half, inverse = len(lower) // 2, np.zeros_like(lower)
+    top = inverse[:half, :half] = _triangular_inverse(lower[:half, :half])
+    bottom = inverse[half:, half:] = _triangular_inverse(lower[half:, half:])
+    inverse[half:, :half] = -bottom @ (lower[half:, :half] @ top)
+    return inverse
 
 
 def _within_person(
@@ -172,7 +202,7 @@ def _within_person(
     floor[enrolled.measures : 2 * enrolled.measures] *= 1 + _SPREADS_SETTLING_SECONDS / seconds
 
     def scatter(rows: Floats) -> Floats:
-        own = np.ascontiguousarray(rows[:, columns], np.float32)
+        own = np.asarray(rows[:, columns], np.float32)
         return np.asarray(own.T @ own, np.float64)
 
     windows = scatter(enrolled.windows)

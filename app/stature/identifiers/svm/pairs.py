@@ -4,9 +4,7 @@ libsvm solves them in turn, and computes each kernel value by itself. So it is g
 at a time, with their kernel ready.
 """
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count, product
 from math import isqrt
@@ -15,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stature.arrays import Floats, Integers
+from stature.threads import in_threads
 
 _ROWS_WORTH_SHARING_OUT = 1500
-_MOST_THREADS = 4
 
 
 class Solution(NamedTuple):
@@ -41,8 +39,7 @@ def solve_pairs(estimator: Any, rows: Floats, classes: Integers) -> Solution:
     total = int(classes.max()) + 1
     solution = Solution(np.zeros((len(rows), total), np.float32), np.zeros((total, total)))
     groups = meetings(total) if len(rows) > _ROWS_WORTH_SHARING_OUT else [np.arange(total)]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        list(pool.map(partial(_solve, estimator, rows, classes, solution), groups))
+    in_threads(partial(_solve, estimator, rows, classes, solution), list(groups))
     return solution
 
 

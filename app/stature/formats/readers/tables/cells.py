@@ -15,9 +15,9 @@ from stature.formats.readers.tables.columns import Column
 from stature.formats.readers.tables.dialect import NUMERIC, CsvDialect, Kind, kind_of, split
 from stature.formats.spellings import Field, parse_label
 
-_LONGEST_EXACT_NUMBER = 15
 _BLOCK_BYTES = 2_000_000
 _CELL_BREAK = "\x1f"
+_WORDY_KINDS = (Kind.TEXT, Kind.TRIPLE)
 _ID_FIELDS = (Field.BODY, Field.SENSOR)
 
 
@@ -64,20 +64,11 @@ def _word_columns(dialect: CsvDialect, header: list[list[str]]) -> frozenset[int
     Ids are, because 007 is not 7 and a float cannot hold a Kinect's 17 digits. So are numbers
     with thousands separators, until those are removed.
     """
-    words = {at for at, kind in enumerate(dialect.kinds) if kind in (Kind.TEXT, Kind.TRIPLE)}
-    words |= {
-        at
-        for row in header
-        for at, label in enumerate(map(parse_label, row[: dialect.width]))
-        if label.field in _ID_FIELDS
-    }
-    words |= {
-        at
-        for row in dialect.sample
-        for at, cell in enumerate(row)
-        if len(cell) > _LONGEST_EXACT_NUMBER and cell.isdigit()
-    }
-    return frozenset(words | dialect.grouped)
+    words = {at for at, kind in enumerate(dialect.kinds) if kind in _WORDY_KINDS}
+    for row in header:
+        fields = (label.field for label in map(parse_label, row[: dialect.width]))
+        words |= {at for at, field in enumerate(fields) if field in _ID_FIELDS}
+    return frozenset(words | dialect.too_long | dialect.grouped)
 
 
 @lru_cache(maxsize=8)

@@ -98,8 +98,8 @@ class Context:
 
     def views(self, bodies: Bodies, spare: Iterable[int], positions: Floats) -> Bodies:
         """The bodies, split by any other column under which each of them has two paths at once."""
-        path, order = _path(positions), np.argsort(bodies.codes, kind="stable")
         for values in filter(_could_be_ids, (self.table.columns[column] for column in spare)):
+            path, order = _path(positions), np.argsort(bodies.codes, kind="stable")
             views = replace(encode(values), are_apart=True)
             if np.mean(np.diff(views.codes[order]) != 0) > _LEAST_SHARE_OF_TURNS:
                 split = bodies.split_by(views)

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
-from itertools import chain, compress, pairwise
+from itertools import chain, compress, pairwise, repeat
+from operator import ne
 from typing import NamedTuple
 
 from stature.errors import StatureError
@@ -24,12 +25,14 @@ _SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _SAMPLE_LINES = 9
 _LONGEST_LINE = 100 * limits.MAX_COLUMNS
 _LONGEST_VALUE = 100
+_LONGEST_EXACT_NUMBER = 15
 _ONE_DIGIT = str.maketrans("23456789", "1" * 8)
 
 _is_number = re.compile(_NUMBER).fullmatch
 _is_millions = re.compile(r"[1-9]\d{0,2}((\.\d{3}){2,}|(,\d{3}){2,})").fullmatch
 _is_thousands = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _has_two_dots = re.compile(r"\.\d{3}\.").search
+_has_long_whole = re.compile(rf" \d{{{_LONGEST_EXACT_NUMBER + 1}}}").search
 _is_triple = re.compile(TRIPLE).match
 _is_missing = re.compile(r"|-+|\?|[-+]?(nan.*|inf(inity)?|1\.#.*)|#.*|n/?a|null", re.I).fullmatch
 _is_misspelt = re.compile(
@@ -89,11 +92,13 @@ class CsvDialect:
     Attributes:
         kinds: What each column mostly holds.
         sample: The cells of some typical rows.
+        usual_matches: What `matches` gives for the sparsest of the first few.
     """
 
     separator: str
     kinds: list[Kind]
     sample: list[list[str]]
+    usual_matches: int
 
     @property
     def width(self) -> int:
@@ -135,23 +140,25 @@ class CsvDialect:
 
         return {at for at, cells in enumerate(zip(*self.sample, strict=True)) if is_grouped(cells)}
 
-    @cached_property
-    def usual_matches(self) -> int:
-        return min(map(self.matches, self.sample[:3]))
+    @property
+    def too_long(self) -> set[int]:
+        """Columns with whole numbers that a float cannot hold."""
+        if not _has_long_whole(self._sample_text):
+            return set()
+        return {
+            at
+            for row in self.sample
+            for at, cell in enumerate(row)
+            if len(cell) > _LONGEST_EXACT_NUMBER and cell.isdigit()
+        }
 
     def matches(self, cells: list[str]) -> int:
         """How many cells hold the numbers that their columns should; none, if more hold words."""
-        found = list(compress(kinds_of(cells), self._are_numeric))
-        numbers = sum(map(found.count, NUMERIC))
-        return numbers if numbers > found.count(Kind.TEXT) else 0
-
-    @cached_property
-    def _are_numeric(self) -> list[bool]:
-        return [kind in NUMERIC for kind in self.kinds]
+        return _matches(kinds_of(cells), self.kinds)
 
     @cached_property
     def _sample_text(self) -> str:
-        return " ".join(chain.from_iterable(self.sample))
+        return " ".join(["", *map(" ".join, self.sample)])
 
 
 def find_dialect(text: bytes) -> CsvDialect:
@@ -202,7 +209,14 @@ def _describe(separator: str, rows: list[_Row]) -> CsvDialect:
         width = max(fuller, default=width)
     rows = [row for row in rows if len(row.cells) == width]
     kinds = list(map(_usual_kind, zip(*(row.kinds for row in rows), strict=True)))
-    return CsvDialect(separator, kinds, [row.cells for row in rows])
+    usual_matches = min(_matches(row.kinds, kinds) for row in rows[:3])
+    return CsvDialect(separator, kinds, [row.cells for row in rows], usual_matches)
+
+
+def _matches(found: list[Kind], usual: list[Kind]) -> int:
+    found = list(compress(found, map(NUMERIC.__contains__, usual)))
+    numbers = sum(map(found.count, NUMERIC))
+    return numbers if numbers > found.count(Kind.TEXT) else 0
 
 
 @lru_cache(maxsize=64)
@@ -220,8 +234,10 @@ def check_spelling_throughout(text: bytes, dialect: CsvDialect) -> None:
 
 def _check_spelling(rows: list[_Row], share: float = 0.05) -> None:
     """Refuse numbers that would otherwise pass for missing values."""
-    others = (compress(row.cells, map(Kind.NUMBER.__ne__, row.kinds)) for row in rows)
-    misspelt = list(filter(None, map(_is_misspelt, chain.from_iterable(others))))
+    cells = chain.from_iterable(row.cells for row in rows)
+    kinds = chain.from_iterable(row.kinds for row in rows)
+    others = compress(cells, map(ne, kinds, repeat(Kind.NUMBER)))
+    misspelt = list(filter(None, map(_is_misspelt, others)))
     for match in misspelt:
         if match["name"] and joint_name(match["name"]):
             raise StatureError(f"its joint names are glued to its numbers, as in {match[0]}")

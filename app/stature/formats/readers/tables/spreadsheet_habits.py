@@ -59,25 +59,27 @@ def data_rows(columns: list[Floats]) -> slice:
     if count < _FEWEST_ROWS:
         return slice(0, count)
     probed = np.array(columns[:: 1 + len(columns) // 12])
-    return slice(_summary_rows(probed[:, ::-1]), count - _summary_rows(probed))
+    above, below = _summary_rows(np.array([probed[:, ::-1], probed]))
+    return slice(above, count - below)
 
 
-def _summary_rows(columns: Floats) -> int:
-    """How many rows at the end are summaries: all from the first that is a sum or a mean."""
-    most = min(_MOST_SUMMARY_ROWS, columns.shape[1] // 2)
-    known = np.where(np.isnan(columns), 0, columns)
-    body, tail = known[:, :-most], columns[:, -most:]
-    spreads = body.std(axis=1)
-    varied = spreads > 0
-    if varied.sum() < 3:
-        return 0
-    sums = np.cumsum(known, axis=1)[:, -most - 1 : -1]
-    means = sums / (body.shape[1] + np.arange(most))
-    is_sum = np.abs(tail - sums) <= 1e-3 * np.abs(sums) + 0.02 * spreads[:, None]
-    is_mean = np.abs(tail - means) <= 0.02 * spreads[:, None]
-    agreeing = np.maximum(is_sum[varied].sum(axis=0), is_mean[varied].sum(axis=0))
-    found = np.flatnonzero(agreeing / varied.sum() >= _AGREEING_COLUMNS)
-    return most - int(found[0]) if len(found) else 0
+def _summary_rows(tables: Floats) -> list[int]:
+    """How many rows at each table's end are summaries: all from the first that is a sum or a mean.
+
+    Args:
+        tables: Shape (tables, columns, rows).
+    """
+    most = min(_MOST_SUMMARY_ROWS, tables.shape[-1] // 2)
+    known, tail = np.where(np.isnan(tables), 0, tables), tables[..., -most:]
+    body = known[..., :-most]
+    margins = 0.02 * body.std(axis=-1, keepdims=True)
+    sums = body.sum(axis=-1, keepdims=True) + known[..., -most:].cumsum(-1) - known[..., -most:]
+    is_sum = np.abs(tail - sums) <= 1e-3 * np.abs(sums) + margins
+    is_mean = np.abs(tail - sums / (body.shape[-1] + np.arange(most))) <= margins
+    varies = margins > 0
+    agreeing, varied = (np.array([is_sum, is_mean]) & varies).sum(axis=2).max(0), varies.sum(axis=1)
+    is_summary = (agreeing / np.maximum(varied, 1) >= _AGREEING_COLUMNS) & (varied >= 3)
+    return [most - each.index(True) if any(each) else 0 for each in is_summary.tolist()]
 
 
 def _crosses_a_thousand(values: Floats) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -125,7 +125,7 @@ def parse_table(text: bytes) -> TextTable:
         limits.check_count(cells, limits.MAX_CELLS, "cells")
         limits.check_memory(len(text) + _BYTES_PER_CELL * cells)
     above, start = _find_data(text, dialect)
-    header = [_header_cells(line, dialect.separator) for line in above[-_MOST_HEADER_ROWS:]]
+    header = [list(_header_cells(line, dialect.separator)) for line in above[-_MOST_HEADER_ROWS:]]
     end, cut_short = _find_end(text, dialect)
 
     if start >= end:
@@ -140,9 +140,8 @@ def parse_table(text: bytes) -> TextTable:
         columns.pop()
 
     sample = [row[: len(columns)] for row in dialect.sample]
-    for index, column in reversed(list(enumerate(columns))):
-        if isinstance(column, np.ndarray):
-            continue
+    words = {at: column for at, column in enumerate(columns) if not isinstance(column, np.ndarray)}
+    for index, column in reversed(words.items()):
         if index in dialect.grouped:
             columns[index] = as_numbers(column.str.replace_all("[.,]", ""))
         elif dialect.kinds[index] is Kind.TRIPLE:
@@ -239,7 +238,8 @@ def _find_end(text: bytes, dialect: CsvDialect) -> tuple[int, bool]:
     return start, any(map(str.isdigit, last))
 
 
-def _header_cells(line: str, separator: str) -> list[str]:
+@lru_cache(maxsize=8)
+def _header_cells(line: str, separator: str) -> tuple[str, ...]:
     """A header line's cells. Some recorders use another separator there than in the data."""
     cells = split(line.lstrip("#%/ "), separator)
     mixed = [cell.strip('" ') for cell in re.split(r"[\t;,]", line)]
@@ -247,7 +247,7 @@ def _header_cells(line: str, separator: str) -> list[str]:
     row = mixed if known[1] > known[0] + 2 else cells
     while row and not row[-1]:
         row.pop()
-    return row[: limits.MAX_COLUMNS]
+    return tuple(row[: limits.MAX_COLUMNS])
 
 
 def _unpack_triple(

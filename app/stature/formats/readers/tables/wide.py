@@ -72,6 +72,7 @@ def read_wide(table: TextTable, options: ReadOptions) -> Capture:
     states = None
     if plan.states is not None:
         levels = np.array([table.levels(column) for column in plan.states.ravel().tolist()])
+        spare = [column for column in spare if column not in plan.states]
         states = as_states(levels.T.reshape(-1, joints), may_be_shares=not stated.layout)
     if count > 1:
         bodies: Bodies | None = Bodies(list(plan.body_ids), np.tile(np.arange(count), len(table)))
