@@ -68,7 +68,9 @@ def check_gallery(gallery: GalleryStore, progress: Progress = silent) -> list[Fi
     faults = _tracking_faults(gallery, [m for each in cohorts for m in each.own], progress)
 
     # Anyone may have been erased meanwhile.
-    people, recordings = _people(gallery), {each.id: each for each in list_recordings(gallery)}
+    ids = {member.recording_id for member, _ in (*doubts, *faults, *narrow)}
+    people = _people(gallery)
+    recordings = {each.id: each for each in list_recordings(gallery, ids=ids)}
 
     def about(
         member: Member, concern: Concern, reason: str, other: int | None = None

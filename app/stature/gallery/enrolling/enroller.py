@@ -29,7 +29,7 @@ from stature.gallery.storage.people import (
     person_with_id,
     reason_to_forget,
 )
-from stature.gallery.storage.recordings import Twin, enrolled_twin, insert_enrolled
+from stature.gallery.storage.recordings import enrolled_twin, insert_enrolled
 from stature.gallery.storage.store import GalleryError, GalleryStore, Transaction
 from stature.gallery.storage.tags import add_tags
 from stature.gallery.storage.takes import UnfinishedTake, discard_take
@@ -79,6 +79,8 @@ class Enroller:
     def __init__(self, gallery: GalleryStore) -> None:
         self.gallery = gallery
         self._people: dict[Enrollee, int] = {}
+        self._admitted: dict[Enrollee, Person] = {}
+        """Those found in this transaction, during which nobody else can change them."""
         self._pictures = PictureIndex()
         self._event_id: int | None = None
 
@@ -149,22 +151,23 @@ class Enroller:
         refused = [each for each in group if isinstance(each, EnrolmentOutcome)]
         if len(refused) == len(group):
             return refused
-        with self._writing() as session:
-            return [
-                self._store_or_refuse(session, each) if isinstance(each, _Ready) else each
-                for each in group
-            ]
-
-    def _store_or_refuse(self, session: Transaction, ready: _Ready) -> EnrolmentOutcome:
         try:
-            with session.begin_nested():
-                return self._store(session, ready)
+            with self._writing() as session:
+                return [
+                    self._store(session, each) if isinstance(each, _Ready) else each
+                    for each in group
+                ]
+        except GalleryError:
+            raise
         except StatureError as error:
-            return _refusal(ready.source, error)
+            if len(group) == 1:
+                return [_refusal(group[0].source, error)]
+        # One of them is refused, and must take none of the others with it.
+        return [outcome for each in group for outcome in self._store_each([each])]
 
     @contextmanager
     def _writing(self) -> Iterator[Transaction]:
-        known = dict(self._people)
+        known, self._admitted = dict(self._people), {}
         try:
             with self.gallery.writing() as session:
                 self._note_event(session)
@@ -175,8 +178,14 @@ class Enroller:
 
     def _store(self, session: Transaction, ready: _Ready) -> EnrolmentOutcome:
         recording, enrollee = ready.measured.recording, ready.enrollee
-        person, twin = self._admit(session, ready)
-        person = person or person_with_id(session, add_person(session, enrollee.name or "").id)
+        person = self._admitted.get(enrollee) or self._admit(session, enrollee)
+        twin = enrolled_twin(session, recording)
+        if twin and (person is None or person.id != twin.person_id):
+            owner = person_with_id(session, twin.person_id)
+            raise StatureError(f"this recording is already enrolled as {owner.label}")
+        if person is None:
+            person = person_with_id(session, add_person(session, enrollee.name or "").id)
+            self._admitted.clear()  # someone may have a namesake now
         key = twin.id if twin else self._insert(session, ready, person)
         add_tags(session, key, ready.tags)
         store_consent(session, person.id, enrollee)
@@ -188,14 +197,13 @@ class Enroller:
             faces=store_faces_of(session, recording, key, person.id),
             skipped_pictures=ready.skipped_pictures,
         )
-        self._people[enrollee] = person.id
+        self._people[enrollee], self._admitted[enrollee] = person.id, person
         if twin:
             return replace(outcome, remark=f"already enrolled from {twin.source}")
         return replace(outcome, dropped=dict(recording.dropped), notes=ready.measured.notes)
 
-    def _admit(self, session: Transaction, ready: _Ready) -> tuple[Person | None, Twin | None]:
-        """The person, unless they are new, and their copy of the recording."""
-        enrollee = ready.enrollee
+    def _admit(self, session: Transaction, enrollee: Enrollee) -> Person | None:
+        """The person, unless they are new."""
         meant = replace(enrollee, id=self._people.get(enrollee, enrollee.id))
         if reason := reason_to_forget(session, meant):
             raise StatureError(reason)
@@ -204,11 +212,7 @@ class Enroller:
         visitor = Enrollee(event_id=self._event_id)
         if person is None and (reason := reason_to_forget(session, visitor)):
             raise StatureError(reason)
-        twin = enrolled_twin(session, ready.measured.recording)
-        if twin and (person is None or person.id != twin.person_id):
-            owner = person_with_id(session, twin.person_id)
-            raise StatureError(f"this recording is already enrolled as {owner.label}")
-        return person, twin
+        return person
 
     def _insert(self, session: Transaction, ready: _Ready, person: Person) -> int:
         measured, station = ready.measured, self.gallery.database.station

@@ -7,14 +7,19 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from stature.features import Extractor, Sample
-from stature.gallery.storage.recordings import Member, encode_joints, enrolled_ids, read_recording
+from stature.gallery.storage.recordings import (
+    IDS_PER_QUERY,
+    Member,
+    encode_joints,
+    enrolled_ids,
+    read_recording,
+)
 from stature.gallery.storage.store import GalleryStore
 from stature.identifiers import TrainingSet
 from stature.progress import Progress, counted, silent
 from stature.skeleton import Skeleton
 from stature_db.tables import FeatureRow
 
-_IDS_PER_QUERY = 500
 _INSERT_FEATURES = insert(FeatureRow)
 
 
@@ -46,8 +51,8 @@ def load_samples(
                 FeatureRow.version == extractor.version,
                 FeatureRow.joints == encode_joints(skeleton),
             )
-            for start in range(0, len(ids), _IDS_PER_QUERY):
-                some = query.where(FeatureRow.recording_id.in_(ids[start : start + _IDS_PER_QUERY]))
+            for start in range(0, len(ids), IDS_PER_QUERY):
+                some = query.where(FeatureRow.recording_id.in_(ids[start : start + IDS_PER_QUERY]))
                 for recording_id, arrays in session.connection().execute(some).all():
                     samples[recording_id].features[extractor.name] = arrays
 

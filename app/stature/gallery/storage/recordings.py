@@ -24,6 +24,8 @@ _MEMBER_COLUMNS = [
     for name in ("id", "person_id", "content_hash", "layout", "joints")
 ]
 
+IDS_PER_QUERY = 500
+
 IS_ENROLLED = RecordingRow.role == Role.ENROLLED.value
 IS_TAKE = RecordingRow.role == Role.TAKE.value
 _OWNERS = (
@@ -180,7 +182,7 @@ def list_recordings(
     query = select(RecordingRow).where(IS_ENROLLED).order_by(RecordingRow.id)
     if person_id is not None:
         query = query.where(RecordingRow.person_id == person_id)
-    if ids is not None:
+    if ids is not None and len(ids) <= IDS_PER_QUERY:
         query = query.where(RecordingRow.id.in_(ids))
     with gallery.reading() as session:
         return [
@@ -189,7 +191,7 @@ def list_recordings(
                 *(row.source, row.frames, row.seconds, row.created_at, row.tags),
             )
             for row in session.connection().execute(query).all()
-            if not where or matches(row.tags, where)
+            if (ids is None or row.id in ids) and (not where or matches(row.tags, where))
         ]
 
 
