@@ -27,6 +27,8 @@ def windows_icon():
 
 data = [
     *collect_data_files("stature_resources"),
+    # Lazily imported packages list their names in stubs.
+    *collect_data_files("stature", includes=["**/*.pyi"]),
     # Alembic runs the migrations from their files.
     *collect_data_files("stature_db", subdir="migrations", include_py_files=True, excludes=["**/*.pyc"]),
     *collect_data_files("qtawesome", includes=["fonts/materialdesignicons6*"]),

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from stature.cli.app import app
+from stature.cli.app import make_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]
@@ -81,7 +81,7 @@ def test_the_manual_gives_only_options_that_exist():
     lines = [each for page in PAGES for each in commands_in(page) if each.startswith("stature ")]
     given = {word for line in lines for word in shlex.split(line) if word.startswith("--")}
     assert len(given) > 20
-    assert given - options(get_command(app)) <= {"--help"}
+    assert given - options(get_command(make_app())) <= {"--help"}
 
 
 def test_commands_in_messages_work_in_cmd():

@@ -63,6 +63,11 @@ class Registry(Mapping[str, T]):
         entry = _group_entries(self._group).get(name)
         return entry is not None and not _is_built_in(entry)
 
+    def try_foreign(self) -> None:
+        """Load those of other packages, so that any that fail are reported."""
+        for name in filter(self.is_foreign, self.names):
+            self.get(name)
+
     @contextmanager
     def blame(self, name: str) -> Iterator[None]:
         """Turn a bug in another package's plug-in into a `PluginError` that names it."""

@@ -94,13 +94,8 @@ class RecordingRow(Base):
 
     __tablename__ = "recordings"
     __table_args__ = (
-        Index(
-            "enrolled_once",
-            "content_hash",
-            unique=True,
-            sqlite_where=_IS_ENROLLED,
-            postgresql_where=_IS_ENROLLED,
-        ),
+        # The migrations give PostgreSQL the same condition. Naming it here would load its dialect.
+        Index("enrolled_once", "content_hash", unique=True, sqlite_where=_IS_ENROLLED),
         Index("by_role", "role", "layout", "joints", "person_id"),
         _NEVER_REUSE_IDS,
     )

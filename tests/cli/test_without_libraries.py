@@ -57,7 +57,7 @@ def test_a_days_work_needs_none_of_them(tmp_path):
     script = """
 import pkgutil, stature
 from importlib import import_module
-from stature.cli.app import app
+from stature.cli.app import make_app
 from stature.cli.console import set_encodings
 
 set_encodings()
@@ -72,7 +72,7 @@ for command in (
     "doctor",
 ):
     arguments = [word.replace("_", " ") for word in command.split()]
-    assert not app(["--db", "gallery.db", *arguments], standalone_mode=False)
+    assert not make_app()(["--db", "gallery.db", *arguments], standalone_mode=False)
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     printed = subprocess.check_output(

@@ -1,58 +1,55 @@
 """The `stature` command and its subcommands."""
 
+from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from stature.cli import (
-    enroll,
-    evaluate,
-    identify,
-    inspect,
-    live,
-    manage,
-    simulate,
-    tag,
-    train,
-)
-from stature.cli.demo import demo
-from stature.cli.doctor import doctor
-from stature.cli.event import event
-from stature.cli.faces import faces
-from stature.cli.gait import gait
 from stature.cli.running import GALLERY_VARIABLE
 from stature.cli.window import chosen_gallery, open_window
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-for command in (
-    demo,
-    simulate.simulate,
-    inspect.inspect,
-    enroll.enroll,
-    manage.people,
-    tag.tag,
-    train.train,
-    identify.identify,
-    identify.confirm,
-    live.live,
-    live.send,
-    evaluate.evaluate,
-    gait,
-    manage.check,
-    manage.export,
-    manage.erase,
-    manage.backup,
-    manage.restore,
-    doctor,
-):
-    app.command()(command)
-app.add_typer(event, name="event")
-app.add_typer(faces, name="faces")
+_HOMES = {
+    "demo": "demo",
+    "simulate": "simulate",
+    "inspect": "inspect",
+    "enroll": "enroll",
+    "people": "manage",
+    "tag": "tag",
+    "train": "train",
+    "identify": "identify",
+    "confirm": "identify",
+    "live": "live",
+    "send": "live",
+    "evaluate": "evaluate",
+    "gait": "gait",
+    "check": "manage",
+    "export": "manage",
+    "erase": "manage",
+    "backup": "manage",
+    "restore": "manage",
+    "doctor": "doctor",
+    "event": "event",
+    "faces": "faces",
+}
+"""The module of each command, in the order of `--help`."""
 
 
-@app.callback(invoke_without_command=True)
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that the arguments call, if they call one, so that it starts sooner."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(stature)
+    called = arguments[2:3] if arguments[:1] == ["--db"] else arguments[:1]
+    for name in _HOMES.keys() & called or _HOMES:
+        command = getattr(import_module(f"stature.cli.{_HOMES[name]}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+    return app
+
+
 def stature(
     context: typer.Context,
     db: Annotated[

@@ -34,6 +34,8 @@ def _dispatch(arguments: list[str]) -> None:
             open_window(chosen_gallery(db))
         case _:
             with quick_imports():
-                from stature.cli.app import app
+                from stature.cli.app import make_app
+
+                app = make_app(arguments)
 
             app(arguments, prog_name="stature")  # given arguments, Typer expands none

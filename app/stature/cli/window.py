@@ -42,7 +42,7 @@ def show_gallery(gallery: GalleryStore, samples: Path | None = None) -> None:
             "there is no display for the window; stature --help lists what works without one"
         )
     check_qt_libraries()
-    with quick_imports():
+    with quick_imports(qt=True):
         from stature.gui.application import run_window
 
     run_window(gallery, samples)

@@ -39,7 +39,7 @@ def find_files(
     Args:
         code_page: For the names in zips that do not say how they are spelt.
     """
-    list(READERS)  # a broken one is reported now, as worker processes report nothing
+    READERS.try_foreign()  # a broken one is reported now, as worker processes report nothing
     files = []
     for path in map(Path, paths):
         files += list(_search(path)) or [RecordingFile(path, fault="it holds no recordings")]

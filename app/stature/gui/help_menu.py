@@ -6,7 +6,6 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stature.gallery import Location
-from stature.gui.doctor_dialog import DoctorDialog
 from stature.gui.widgets.dialogs import Dialog, Notice
 from stature.gui.widgets.layouts import form
 from stature.gui.widgets.text import label
@@ -48,6 +47,8 @@ class HelpMenu(QMenu):
         dialog.choice()
 
     def _show_doctor(self) -> None:
+        from stature.gui.doctor_dialog import DoctorDialog
+
         DoctorDialog(self.parentWidget(), self._gallery).choice()
 
     def _show_about(self) -> None:

@@ -1,10 +1,14 @@
 """The Present menu, whose keys work on every page."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from stature.gui.audience import AudienceWindow
 from stature.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from stature.gui.audience import AudienceWindow
 
 
 class PresentMenu(QMenu):
@@ -42,6 +46,8 @@ class PresentMenu(QMenu):
             self._open_audience()
 
     def _open_audience(self) -> None:
+        from stature.gui.audience import AudienceWindow
+
         self.audience = self.audience or AudienceWindow(self._workspace)
         self.audience.open_beside(self._window)
 

@@ -1,10 +1,16 @@
 """Directing the simulator's people, as a presenter would direct real ones."""
 
-from itertools import count
+from __future__ import annotations
 
+from itertools import count
+from typing import TYPE_CHECKING
+
+import stature.sensors as sensors
 from stature.gui.live_link import LiveLink
-from stature.sensors import DEMO_STRANGER, Simulator, SourceSpec
-from stature.skeleton.simulation import Walker
+from stature.sensors import SourceSpec
+
+if TYPE_CHECKING:  # the window starts without the simulator
+    from stature.skeleton.simulation import Walker
 
 SIMULATOR = SourceSpec("simulator")
 
@@ -17,10 +23,10 @@ class SimulatedCast:
         live.starting.connect(self._send_first_in)
 
     @property
-    def simulator(self) -> Simulator | None:
+    def simulator(self) -> sensors.Simulator | None:
         """The source, if it is the whole simulated room."""
         source = self._live.session and self._live.session.source.source
-        return source if isinstance(source, Simulator) else None
+        return source if source and isinstance(source, sensors.Simulator) else None
 
     def send_in_stranger(self) -> None:
         if self.simulator:
@@ -55,5 +61,7 @@ class SimulatedCast:
     @property
     def _stranger(self) -> Walker:
         """Someone who has never been recorded."""
-        walkers = map(Walker.numbered, count(DEMO_STRANGER))
+        from stature.skeleton.simulation import Walker
+
+        walkers = map(Walker.numbered, count(sensors.DEMO_STRANGER))
         return next(walker for walker in walkers if walker not in self._recorded)

@@ -161,5 +161,5 @@ class StatusBar(QStatusBar):
 
 def _plugin_problems(_: Progress) -> list[str]:
     for registry in (METHODS, SOURCES, READERS):
-        list(registry)  # which loads each, and reports those that fail
+        registry.try_foreign()
     return reported_problems()

@@ -10,11 +10,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from stature.errors import StatureError
 from stature.gallery import (
-    Demo,
     GalleryStore,
     Location,
     back_up,
-    open_demo,
     open_gallery,
     restore_backup,
 )
@@ -58,6 +56,8 @@ class MainWindow(QMainWindow):
             self.workspace.jobs.start(Job(lambda _: open_gallery(path), self._switch_to, "Opening"))
 
     def try_demo(self) -> None:
+        from stature.gallery import Demo, open_demo
+
         home = self.workspace.gallery.path
 
         def show(demo: Demo) -> None:

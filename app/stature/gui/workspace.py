@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
@@ -24,8 +24,10 @@ from stature.gui.live_link import LiveLink
 from stature.gui.presentation import Presentation
 from stature.gui.simulated_cast import SimulatedCast
 from stature.progress import Progress
-from stature.reports.html.document import Report, write_html
 from stature.words import count_of
+
+if TYPE_CHECKING:
+    from stature.reports.html.document import Report
 
 T = TypeVar("T")
 
@@ -115,7 +117,7 @@ class Workspace(QObject):
         self.jobs.start(Job(work, announce, "Exporting"))
 
     def save_report(
-        self, report: Report, path: Path, write: Callable[[list[str], Path], None] = write_html
+        self, report: "Report", path: Path, write: Callable[[list[str], Path], None]
     ) -> None:
         """Plots can be painted only on this thread, so paint one on each turn of the event loop."""
         pieces: list[str] = []

@@ -25,8 +25,6 @@ from stature_db.sqlite.versions import migrate, read_version
 from stature_db.versions import CURRENT_VERSION
 
 _BUSY = "another program is keeping the gallery busy; close it and try again"
-_PAGE_BYTES = 16_384
-"""A walk takes hundreds of kilobytes, and SQLite reads and writes each page by itself."""
 
 
 class FileDatabase(Database):
@@ -125,7 +123,6 @@ class FileDatabase(Database):
         opened = engine.make_engine(lambda: engine.connect(self.path))
         with closing(engine.connect(self.path)) as connection:
             version = read_version(connection, self.path)
-            connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")  # only a blank file heeds it
             _retry_while_busy(connection, "PRAGMA journal_mode = WAL", "wal", self.path)
         if 0 < version < CURRENT_VERSION:
             copy_database(self.path, automatic_backup_path(self.home, f"format-{version}"))

@@ -1,11 +1,13 @@
 """Names as people type them, in any script."""
 
+import re
 import unicodedata
 
 from stature.errors import StatureError
 
 LONGEST_NAME = 120
 
+_CONTROL_CODE = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
 """Hangul's fillers and the blank Braille pattern, which Unicode counts as letters and a symbol."""
 
@@ -18,8 +20,7 @@ def storable(text: str) -> str:
 def tidy_name(name: str) -> str:
     """One spelling for what looks the same: composed accents, single spaces, no control codes."""
     composed = unicodedata.normalize("NFC", storable(name))
-    visible = "".join(" " if unicodedata.category(each) == "Cc" else each for each in composed)
-    return " ".join(visible.split())
+    return " ".join(_CONTROL_CODE.sub(" ", composed).split())
 
 
 def fold_name(name: str) -> str:

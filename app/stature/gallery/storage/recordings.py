@@ -1,9 +1,10 @@
 """Recordings into and out of their tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -232,11 +233,15 @@ def move_recording(gallery: GalleryStore, recording_id: int, person_id: int) -> 
 def list_members(session: Session, layout: Layout | None = None) -> list[Member]:
     """The enrolled recordings of one layout, or of all; oldest first."""
     members = listing(session, _read_members)
-    return (
-        [each for each in members if each.skeleton.layout.name == layout.name]
-        if layout
-        else members
-    )
+    if layout is None or all(each.layout == layout for each in skeletons_of(members)):
+        return members
+    return [each for each in members if each.skeleton.layout.name == layout.name]
+
+
+def skeletons_of(members: Iterable[Member]) -> Collection[Skeleton]:
+    """Thousands of members share a few, which are far quicker told apart by identity."""
+    skeletons = list(map(attrgetter("skeleton"), members))
+    return dict(zip(map(id, skeletons), skeletons, strict=True)).values()
 
 
 def enrolled_ids(session: Session) -> set[int]:

@@ -1,11 +1,11 @@
 """Which enrolled recordings can be compared with which, given the joints that each one has."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stature.gallery.records.names import short_source
-from stature.gallery.storage.recordings import Member, list_recordings
+from stature.gallery.storage.recordings import Member, list_recordings, skeletons_of
 from stature.gallery.storage.store import GalleryStore
 from stature.skeleton import Joint, Skeleton
 from stature.words import list_some
@@ -37,7 +37,7 @@ class Cohort:
 
 def members_with(members: Sequence[Member], skeleton: Skeleton) -> list[Member]:
     """Those that have all of the skeleton's joints."""
-    skeletons = _skeletons_of(members)
+    skeletons = skeletons_of(members)
     wide_enough = {id(each) for each in skeletons if each.covers(skeleton)}
     if len(wide_enough) == len(skeletons):
         return list(members)
@@ -74,7 +74,7 @@ def describe_left_out(gallery: GalleryStore, left_out: Sequence[Member]) -> str:
 
 
 def _of_layout(members: list[Member], probe: Skeleton | None, fewest_people: int) -> list[Cohort]:
-    skeletons = {each & (probe or each) for each in _skeletons_of(members)}
+    skeletons = {each & (probe or each) for each in skeletons_of(members)}
     if len(skeletons) == 1:
         return [Cohort(skeletons.pop(), members, members, [])]
     if fewest_people > 1:  # Two people with different joints can still meet on those they share.
@@ -91,11 +91,6 @@ def _of_layout(members: list[Member], probe: Skeleton | None, fewest_people: int
             cohorts.append(cohort)
             placed |= ids
     return cohorts
-
-
-def _skeletons_of(members: Sequence[Member]) -> Collection[Skeleton]:
-    """Thousands of members share a few, which are far quicker told apart by identity."""
-    return {id(member.skeleton): member.skeleton for member in members}.values()
 
 
 def _shared_joints(skeletons: set[Skeleton]) -> set[Joint]:

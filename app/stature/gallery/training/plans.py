@@ -4,8 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from stature.gallery.storage.faces import FaceKey, list_face_keys
 from stature.gallery.storage.models import ModelKey
@@ -36,17 +39,18 @@ class Plan:
         cls, session: Transaction, recipe: Recipe, skeleton: Skeleton, members: Sequence[Member]
     ) -> Self:
         faces = list_face_keys(session) if recipe.identifier.uses_faces else []
-        people = {member.person_id for member in members}
-        faces = [face for face in faces if face.person_id in people]
+        if faces:
+            people = {member.person_id for member in members}
+            faces = [face for face in faces if face.person_id in people]
         verifier = read_verifier(session)
         if recipe.identifier == verifier.ranker:
             return cls(recipe, read_recipe(session, verifier.name), skeleton, members, faces)
         return cls(recipe, recipe, skeleton, members, faces)
 
     def check(self) -> None:
-        people = len({member.person_id for member in self.members})
+        _, people, _ = self._columns
         with METHODS.blame(self.recipe.identifier.name):
-            self.recipe.identifier.check(self.skeleton, people)
+            self.recipe.identifier.check(self.skeleton, len(set(people)))
 
     @property
     def key(self) -> ModelKey:
@@ -66,10 +70,19 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """`method_print`, and then a hash of the data."""
-        members = " ".join(
-            [f"{key} {person} {content}" for key, person, content, _ in self.members]
-        )
-        return self.method_print + _hash(members + repr(self.faces))
+        keys, people, contents = self._columns
+        numbers = np.array([keys, people], "<i4").tobytes().hex()
+        return self.method_print + _hash(numbers + "".join(contents) + repr(self.faces))
+
+    @cached_property
+    def memberships(self) -> frozenset[tuple[int, int, str]]:
+        """Each recording's id, person and content."""
+        return frozenset(zip(*self._columns, strict=True))
+
+    @cached_property
+    def _columns(self) -> tuple[list[int], list[int], list[str]]:
+        keys, people, contents = (list(map(itemgetter(at), self.members)) for at in range(3))
+        return keys, people, contents
 
 
 def _hash(text: str) -> str:

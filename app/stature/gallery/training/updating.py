@@ -29,7 +29,7 @@ class _Held:
     """A verifier in memory.
 
     Attributes:
-        members: Each recording's id, person and content.
+        members: As `Plan.memberships` gives them.
         allowance: How many more walks may change before it is refitted.
     """
 
@@ -44,7 +44,7 @@ def hold_verifier(gallery: GalleryStore, plan: Plan, model: object) -> None:
     if isinstance(model, VerifierModel) and len(model.people) >= FEWEST_PEOPLE:
         allowance = _MOST_CHANGE * len(plan.members)
         gallery.models_in_memory[plan.key] = _Held(
-            model, plan.fingerprint, _members_of(plan), allowance
+            model, plan.fingerprint, plan.memberships, allowance
         )
 
 
@@ -62,7 +62,7 @@ def updated_verifier(gallery: GalleryStore, plan: Plan, progress: Progress) -> V
         held = _load(gallery, plan)
     if held is None or not _usable(held, plan):
         return None
-    members = _members_of(plan)
+    members = plan.memberships
     changes = members ^ held.members
     people = {person for _, person, _ in changes}
     theirs = [each for each in plan.members if each.person_id in people]
@@ -96,7 +96,7 @@ def _usable(held: _Held | None, plan: Plan) -> bool:
         return False
     return (
         held.fingerprint == plan.fingerprint
-        or len(_members_of(plan) ^ held.members) <= held.allowance
+        or len(plan.memberships ^ held.members) <= held.allowance
     )
 
 
@@ -108,7 +108,3 @@ def _is_close(stored: Training | None, plan: Plan) -> bool:
         and stored.people >= FEWEST_PEOPLE
         and len(plan.members) <= (1 + _MOST_CHANGE) * stored.recordings
     )
-
-
-def _members_of(plan: Plan) -> frozenset[tuple[int, int, str]]:
-    return frozenset([member[:3] for member in plan.members])

@@ -1,11 +1,12 @@
 """The Identify page."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent
 
 from stature.gui.identify.from_files import FileIdentification
-from stature.gui.identify.from_sensor import LiveIdentification
 from stature.gui.page import Page
 from stature.gui.widgets.controls import Button, Picker, Switch, check_box
 from stature.gui.widgets.layouts import STRETCH, stack
@@ -13,13 +14,16 @@ from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
 from stature.identifiers import METHODS
 
-_LIVE, _FILES, _EMPTY = range(3)
+if TYPE_CHECKING:
+    from stature.gui.identify.from_sensor import LiveIdentification
+
+_LIVE, _FILES = range(2)
 
 
 class IdentifyPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.live, self.files = LiveIdentification(workspace), FileIdentification(workspace)
+        self.files = FileIdentification(workspace)
         self.view = Switch(["Live", "From files"])
         self.method = Picker(
             [(f"{name}: {each.title}", name) for name, each in METHODS.items()],
@@ -38,7 +42,8 @@ class IdentifyPage(Page):
         )
         self._active = workspace.overview.preferences.method
         self.method.choose(self._active)
-        self._body = stack(self.live, self.files, self.nobody_enrolled("account-search-outline"))
+        self._nobody = self.nobody_enrolled("account-search-outline")
+        self._body = stack(self.files, self._nobody)
         self.lay_out(
             "Identify",
             self._body,
@@ -58,9 +63,21 @@ class IdentifyPage(Page):
         self.reload_on(workspace.gallery_changed, workspace.preferences_changed)
         self.view.switch_to(_LIVE if workspace.has_used_sensor else _FILES)
 
+    @cached_property
+    def live(self) -> "LiveIdentification":
+        """Built when it is first shown, as the window mostly opens on this page."""
+        from stature.gui.identify.from_sensor import LiveIdentification
+
+        live = LiveIdentification(self.workspace)
+        self._body.addWidget(live)
+        return live
+
     def reload(self) -> None:
         overview = self.workspace.overview
-        self._body.setCurrentIndex(self.view.index if overview.recordings else _EMPTY)
+        if not overview.recordings:
+            self._body.setCurrentWidget(self._nobody)
+        else:
+            self._body.setCurrentWidget(self.live if self.view.index == _LIVE else self.files)
         if overview.preferences.method != self._active:
             self._active = overview.preferences.method
             self.method.choose(self._active)

@@ -27,6 +27,7 @@ from stature.gui.widgets.table import Column, Table
 from stature.gui.widgets.text import ShrinkingLabel
 from stature.gui.workspace import Workspace
 from stature.identifiers import DEFAULT_METHOD, METHODS
+from stature.reports.html.document import write_html
 from stature.reports.html.evaluation import evaluation_report
 from stature.reports.plots.evaluation import draw_cmc, draw_score_matrix
 from stature.reports.plots.verification import draw_conditions, draw_det, draw_roc
@@ -233,7 +234,7 @@ class ComparisonView(QWidget):
         if self.study and (
             path := choose_target(self, "Save the report", "comparison.html", HTML_FILES)
         ):
-            self._workspace.save_report(evaluation_report(self.study), path)
+            self._workspace.save_report(evaluation_report(self.study), path, write_html)
 
 
 def _text_table(headings: Sequence[str]) -> Table[list[str]]:

@@ -54,6 +54,7 @@ from stature.gui.widgets.text import ShrinkingLabel, label
 from stature.gui.workspace import Workspace
 from stature.identifiers import METHODS
 from stature.progress import Progress
+from stature.reports.html.document import write_html
 from stature.reports.html.result import result_report
 from stature.words import count_of
 
@@ -345,7 +346,8 @@ class ReviewPage(Page):
                 )
             )
         ):
-            self.workspace.save_report(result_report(replace(explanation, result=result)), path)
+            report = result_report(replace(explanation, result=result))
+            self.workspace.save_report(report, path, write_html)
 
     def _export(self) -> None:
         gallery, wanted = self.workspace.gallery, self.filters.wanted

@@ -15,7 +15,6 @@ from stature.gui.widgets.layouts import column
 from stature.gui.widgets.plot_zoom import PlotZoom
 from stature.gui.widgets.text import tooltip
 from stature.reports.plots import Canvas, Drawing
-from stature.reports.plots.saving import save_canvas
 
 _FORMATS = {"png": "PNG (*.png);;JPEG (*.jpg)", "svg": "SVG (*.svg)", "pdf": "PDF (*.pdf)"}
 _HANDLING = "Scroll to zoom, and drag to move. Right-click to save it."
@@ -91,6 +90,8 @@ class PlotView(QWidget):
         self._place_cursor()
 
     def save_picture(self, kind: str = "png") -> None:
+        from stature.reports.plots.saving import save_canvas
+
         if path := choose_target(self, "Save the plot", f"plot.{kind}", _FORMATS[kind]):
             try:
                 save_canvas(self.canvas, path)

@@ -71,12 +71,7 @@ class Templates:
     def __init__(self, space: Space) -> None:
         self.space = space
         self._whole = _Points(space.templates)
-        self._projected = _Points(space.templates @ space.axes.projection)
-
-    @property
-    def projected(self) -> Floats:
-        """Shape (people, axes)."""
-        return self._projected.rows
+        self._projected = _Points(space.projected)
 
     @property
     def lengths(self) -> Floats:

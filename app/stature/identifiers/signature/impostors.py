@@ -117,10 +117,13 @@ def _neighbours(templates: Templates, population: Floats, spreads: Floats) -> tu
 
 def _oddities(templates: Floats, population: Floats) -> Floats:
     """Each template's squared Mahalanobis distance from the median one, among people in general."""
-    offsets = templates - np.median(templates, axis=0)
-    along = population @ offsets.T
-    explained = along * np.linalg.solve(population @ population.T + np.eye(len(population)), along)
-    return np.asarray(np.maximum((offsets**2).sum(axis=1) - explained.sum(axis=0), _LEAST_SQUARE))
+    offsets = templates - np.median(templates[:: 1 + len(templates) // _MOST_TEMPLATES], axis=0)
+    # Rows along which the squares add up to the part that the population explains.
+    factor = np.linalg.cholesky(population @ population.T + np.eye(len(population)))
+    along = offsets @ np.linalg.solve(factor, population).T.astype(np.float32)
+    return np.asarray(
+        np.maximum(np.vecdot(offsets, offsets) - np.vecdot(along, along), _LEAST_SQUARE)
+    )
 
 
 def _held_out_scores(

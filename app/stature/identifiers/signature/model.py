@@ -24,6 +24,8 @@ SHORTEST_SECONDS = 0.5
 """Less than one step is ranked, but never named."""
 
 _BRIEFEST_SECONDS = 0.2
+_PEOPLE_THAT_SETTLE_THE_AXES = 1000
+"""They outnumber the axes so far that a newcomer brings no direction of their own."""
 _PLAIN_DEVIATIONS = 2.0
 _PROBES_PER_PRODUCT, _WALKS_PER_PRODUCT = 32, 512
 _MOST_EMBEDDED_LEAD = 2.0
@@ -99,7 +101,7 @@ class SignatureModel(VerifierModel):
         def fit_in(view: int) -> Mask:
             templates = self._templates[view]
             projected, directions = templates.space.project(means), templates.space.axes.directions
-            walks, everyone = directions(projected), directions(templates.projected)
+            walks, everyone = directions(projected), directions(templates.space.projected)
             genuine = np.vecdot(walks, directions(of_their_other_walks(projected)))
             deviations = self.impostors[view].standardise(fisher(genuine), own)
             is_best = genuine > _best_rival(walks, everyone, own)
@@ -117,7 +119,7 @@ class SignatureModel(VerifierModel):
         mismatch = np.abs(np.log(self._sizes)[:, None] - np.log(self._sizes))
         both = -np.maximum(mismatch - 2 * _SIZE_TOLERANCE, 0) / _SIZE_PER_DEVIATION
         for templates, impostors in zip(self._templates[:2], self.impostors, strict=False):
-            directions = templates.space.axes.directions(templates.projected)
+            directions = templates.space.axes.directions(templates.space.projected)
             both += impostors.standardise(fisher(directions @ directions.T)) / 2
         return np.asarray((both + both.T) / 2)
 
@@ -136,7 +138,8 @@ class SignatureModel(VerifierModel):
         spaces, impostors, handicaps = [], [], []
         for view, old, impostor in zip(HYPOTHESES, self.spaces, self.impostors, strict=False):
             placed = joined(old.templates, old.whiten(fresh.templates) if fresh else None)
-            axes = fit_axes(view, placed, impostor.population)
+            is_settled = len(old.templates) >= _PEOPLE_THAT_SETTLE_THE_AXES
+            axes = old.axes if is_settled else fit_axes(view, placed, impostor.population)
             spaces.append(replace(old, templates=placed, axes=axes))
             spreads = joined(
                 impostor.spreads, own_spreads(view, spaces[-1], fresh) if fresh else None

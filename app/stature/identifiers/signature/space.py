@@ -1,6 +1,7 @@
 """Regularised LDA: a space in which one person's signatures lie close and people lie apart."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -122,6 +123,11 @@ class Space:
     templates: Floats
     usual_distance: float
     noise: float
+
+    @cached_property
+    def projected(self) -> Floats:
+        """The templates along the axes, shape (people, axes)."""
+        return np.asarray(self.templates @ self.axes.projection)
 
     def whiten(self, signatures: Floats) -> Floats:
         """This space's features of the signatures, centred and whitened along the last axis."""
