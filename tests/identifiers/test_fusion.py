@@ -114,7 +114,7 @@ def test_baselines_use_one_side_but_never_need_a_face(face_weight, pictured, bes
 
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 def test_every_layout_has_the_links(layout):
-    model = make_identifier("rcwa-af").train(training_set(PEOPLE, (1, 2), layout=layout))
+    model = make_identifier("rcwa-af").fit(training_set(PEOPLE, (1, 2), layout=layout))
     assert model.score(Sample.of(walk(8, 9, layout=layout))).best == 8
 
 

@@ -3,9 +3,11 @@
 The paper names only their families, so the split within each is our reading.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from stature.arrays import Arrays, Floats
+from stature.arrays import Arrays, Floats, cross
 from stature.features.gait_cycles import GaitCycles
 from stature.features.sample import Extractor
 from stature.skeleton import Joint, Recording, Side
@@ -45,6 +47,8 @@ _DOWN = np.array([0.0, -1.0, 0.0])
 
 def measure_gait(recording: Recording) -> Floats:
     """One row per half cycle, shape (steps, 46), in metres, radians and seconds."""
+    # With each coordinate's frames side by side, NumPy runs along them and not along x, y and z.
+    recording = replace(recording, positions=np.asfortranarray(recording.positions))
     cycles = GaitCycles.of(recording)
     if not len(cycles):
         return np.empty((0, len(GAIT_NAMES)))
@@ -102,13 +106,13 @@ def _swings(recording: Recording) -> Floats:
 
 def _corners(recording: Recording, joints: tuple[Joint, ...]) -> Floats:
     """Shape (joints, frames, 3)."""
-    return np.array([recording[joint] for joint in joints], float)
+    return np.array([recording[joint].T for joint in joints], float).mT
 
 
 def _area(recording: Recording, polygon: tuple[Joint, ...]) -> Floats:
     """The shoelace formula in space: the polygon's largest projection, from whichever side."""
     corners = _corners(recording, polygon)
-    normal = np.cross(corners, np.roll(corners, -1, axis=0)).sum(axis=0)
+    normal = cross(corners, np.roll(corners, -1, axis=0)).sum(axis=0)
     return np.asarray(np.sqrt(np.vecdot(normal, normal)) / 2)
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from stature.arrays import Floats, Integers, Mask, median
 from stature.skeleton import Joint, Recording, Side
@@ -79,7 +78,7 @@ class GaitCycles:
 
 def _neighbours(values: Floats, reach: int) -> Floats:
     """Each value with `reach` others on either side, shape (frames, 2 * reach + 1)."""
-    return sliding_window_view(np.pad(values, reach, mode="edge"), 2 * reach + 1)
+    return values.take(np.arange(len(values))[:, None] + np.arange(-reach, reach + 1), mode="clip")
 
 
 def _smooth(values: Floats, times: Floats, frame_rate: float) -> Floats:

@@ -1,8 +1,8 @@
 """What every identification method offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence, Set
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from stature.arrays import Floats, Integers, Pixels
-from stature.child import run_in_child
+from stature.child import Child
 from stature.errors import InsufficientDataError, StatureError
 from stature.features import Extractor, Sample
 from stature.features.derived_joints import describe_derived_joints
@@ -183,6 +183,8 @@ class Identifier(ABC):
     fewest_people: ClassVar[int] = 2
     slow: ClassVar[bool] = False
     """Whether fitting takes long or needs heavy imports, and so belongs in a child process."""
+    imports: ClassVar[tuple[str, ...]] = ()
+    """Those imports, which the child can then load while the features are gathered."""
     weighs_links: ClassVar[bool] = False
     shipped_files: ClassVar[tuple[Path, ...]] = ()
     """Those that `fit` reads. A stored model is out of date when one of them changes."""
@@ -236,11 +238,17 @@ class Identifier(ABC):
         if self.fitting_obstacle:
             raise StatureError(self.fitting_obstacle)
 
-    def train(self, data: TrainingSet, seed: int = 0, progress: Progress = silent) -> Model:
-        """Check and fit, in a child process if the method is slow."""
-        self.check_fitting(data.skeleton, len(data.people))
-        if not self.slow:
-            return self.fit(data, seed, progress)
-        samples = [sample.reduced_to(self.extractors) for sample in data.samples]
-        work = partial(self.fit, replace(data, samples=samples), seed)
-        return run_in_child(work, f"Training {self.name}", progress)
+    @contextmanager
+    def trainer(self) -> Iterator[Callable[[TrainingSet, int, Progress], Model]]:
+        """A call that checks and fits once, in a child process if the method is slow."""
+
+        def train(data: TrainingSet, seed: int, progress: Progress) -> Model:
+            self.check_fitting(data.skeleton, len(data.people))
+            if child is None:
+                return self.fit(data, seed, progress)
+            samples = [sample.reduced_to(self.extractors) for sample in data.samples]
+            work = partial(self.fit, replace(data, samples=samples), seed)
+            return child.run(work, f"Training {self.name}", progress)
+
+        with Child(self.imports) if self.slow else nullcontext() as child:
+            yield train

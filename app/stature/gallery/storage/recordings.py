@@ -35,6 +35,12 @@ _OWNERS = (
 _SAME_CONTENT = select(RecordingRow.id, RecordingRow.person_id, RecordingRow.source).where(
     IS_ENROLLED, RecordingRow.content_hash.in_([bindparam("content_hash"), bindparam("origin")])
 )
+_FRAMES = (
+    select(RecordingRow.layout, RecordingRow.joints, RecordingRow.body_id, MotionRow.arrays)
+    .join(MotionRow)
+    .where(RecordingRow.id == bindparam("id"))
+)
+_GONE = "that recording is no longer in the gallery"
 _INSERT_FACTS, _INSERT_MOTION = insert(RecordingRow).returning(RecordingRow.id), insert(MotionRow)
 
 
@@ -150,13 +156,15 @@ def enrolled_twin(session: Session, recording: Recording) -> Twin | None:
 def recording_row(session: Session, recording_id: int) -> RecordingRow:
     row = session.get(RecordingRow, recording_id) if abs(recording_id) <= LARGEST_ID else None
     if row is None:
-        raise ErasedMeanwhileError("that recording is no longer in the gallery")
+        raise ErasedMeanwhileError(_GONE)
     return row
 
 
 def read_recording(session: Session, recording_id: int) -> Recording:
-    row = recording_row(session, recording_id)
-    arrays = session.get_one(MotionRow, recording_id).arrays
+    key = {"id": recording_id if abs(recording_id) <= LARGEST_ID else None}
+    if (row := session.connection().execute(_FRAMES, key).first()) is None:
+        raise ErasedMeanwhileError(_GONE)
+    arrays = row.arrays
     joints = arrays["joints"].item().decode() if "joints" in arrays else row.joints
     return Recording(
         decode_skeleton(row.layout, joints),

@@ -189,12 +189,11 @@ def _stored_or_fitted(
 def _fit(gallery: GalleryStore, plan: Plan, progress: Progress) -> tuple[Model, FittedModel]:
     started = time.perf_counter()
     identifier = plan.fitted.identifier
-    with METHODS.blame(identifier.name):
+    with METHODS.blame(identifier.name), identifier.trainer() as train:
         data = training_set(gallery, plan.members, plan.skeleton, identifier.extractors, progress)
-    with gallery.reading() as session:
-        data = replace(data, faces=read_crops(session, plan.faces))
-    with METHODS.blame(identifier.name):
-        model = identifier.train(data, plan.fitted.seed, progress)
+        with gallery.reading() as session:
+            data = replace(data, faces=read_crops(session, plan.faces))
+        model = train(data, plan.fitted.seed, progress)
         arrays = to_arrays(model)
     seconds = time.perf_counter() - started
     hold_verifier(gallery, plan, model)

@@ -23,6 +23,7 @@ class PairwiseIdentifier(Identifier):
     """A method built on a `Machine`, whose time and memory grow with the square of the people."""
 
     slow = True
+    imports = ("sklearn.svm",)
     most_people: ClassVar[int]
 
     def check(self, skeleton: Skeleton, people: int) -> None:
