@@ -1,11 +1,12 @@
 import faulthandler
 import multiprocessing
 import os
+import sys
 import time
 
 import pytest
 
-from stature.child import run_in_child
+from stature.child import Child, run_in_child
 from stature.errors import FileError, StatureError
 from stature.log import explain_error, log_path
 from stature.progress import Cancelled, Step, silent
@@ -14,6 +15,10 @@ from stature.progress import Cancelled, Step, silent
 def count(progress):
     progress(Step("Counting", 1, 2, {"loss": 0.5}))
     return os.getpid()
+
+
+def has_loaded_wave(progress):
+    return "wave" in sys.modules
 
 
 def fail(progress):
@@ -73,4 +78,15 @@ def test_cancelling_kills_a_child_that_no_longer_reports():
 
     with pytest.raises(Cancelled):
         run_in_child(hang, "Work", cancel)
+    assert not multiprocessing.active_children()
+
+
+def test_imports_load_ahead_of_the_work_and_a_failed_one_is_left_to_it():
+    with Child(["wave", "no_such_module"]) as child:
+        assert child.run(has_loaded_wave, "Looking", silent)
+
+
+def test_a_child_that_gets_no_work_is_gone_after_its_block():
+    with Child():
+        assert multiprocessing.active_children()
     assert not multiprocessing.active_children()

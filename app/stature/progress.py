@@ -1,6 +1,8 @@
 """How long work reports its progress, and how it is stopped."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -27,6 +29,24 @@ class Cancelled(BaseException):
 
 def silent(step: Step) -> None:
     """The `Progress` of callers that show none."""
+
+
+_surrounding = ContextVar[Progress]("progress", default=silent)
+
+
+@contextmanager
+def surrounded_by(progress: Progress) -> Iterator[None]:
+    """Within the block, this is the `surrounding_progress`."""
+    token = _surrounding.set(progress)
+    try:
+        yield
+    finally:
+        _surrounding.reset(token)
+
+
+def surrounding_progress() -> Progress:
+    """That of the command or job under way, for a step that is seldom long, and is handed none."""
+    return _surrounding.get()
 
 
 def counted(items: Collection[T], label: str, progress: Progress) -> Iterator[T]:

@@ -291,6 +291,14 @@ def test_a_table_of_many_blocks(tmp_path, monkeypatch, write):
     assert_same_walk(read(tmp_path, text([[*header, "Note"], *rows[:40], [], *rows[40:]])), walk())
 
 
+@pytest.mark.parametrize("block_bytes", [5000, 10**7])
+def test_a_last_joint_that_only_says_nan_keeps_its_columns(tmp_path, monkeypatch, block_bytes):
+    monkeypatch.setattr("stature.formats.readers.tables.cells._BLOCK_BYTES", block_bytes)
+    header, *rows = wide(walk())
+    [recording] = read(tmp_path, [header, *([*row[:-3], "NaN", "NaN", "NaN"] for row in rows)])
+    assert np.allclose(recording.positions, walk().positions[:, :-1], atol=1e-4)
+
+
 def test_a_few_joints_whose_negatives_are_in_brackets(tmp_path):
     header, *rows = samples.long(walk())
     for row in rows:

@@ -1,3 +1,4 @@
+import shutil
 from datetime import date
 
 import numpy as np
@@ -41,6 +42,18 @@ def test_folders_name_people_and_bad_files_do_not_stop_the_rest(gallery, tmp_pat
         ("Simulated 01", 2),
         ("Simulated 02", 1),
     ]
+
+
+def test_a_refusal_takes_none_of_the_files_that_are_saved_with_it(gallery, tmp_path, monkeypatch):
+    monkeypatch.setattr(enrolment, "_FEWEST_SAVES", 1)
+    first, second, third = (walk_file(tmp_path, person) for person in (1, 2, 3))
+    misfiled = shutil.copy(first, second.with_name("misfiled.csv"))
+    outcomes = enrol_paths(gallery, first, second, misfiled, first, third)
+    statuses = [each.status for each in outcomes]
+    assert statuses == ["enrolled", "enrolled", "refused", "duplicate", "enrolled"]
+    assert [each.recordings for each in list_profiles(gallery)] == [1, 1, 1]
+    stored = {each.id: each.person_id for each in list_recordings(gallery)}
+    assert {each.recording_id: each.person.id for each in outcomes if each.person} == stored
 
 
 def test_the_same_content_is_enrolled_once_and_under_one_name(gallery, tmp_path):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stature.features import Sample
 from stature.gallery import (
     ModelState,
     Recogniser,
@@ -36,6 +37,15 @@ def test_placing_the_same_people_again_changes_nothing():
     for name, before in to_arrays(model).items():
         if before.dtype.kind == "f":
             np.testing.assert_allclose(again[name], before, rtol=1e-3, atol=1e-3, err_msg=name)
+
+
+def test_settled_axes_stand_and_still_place_a_newcomer(monkeypatch):
+    monkeypatch.setattr("stature.identifiers.signature.model._PEOPLE_THAT_SETTLE_THE_AXES", 30)
+    before = VERIFIER.fit(training_set(range(1, 31)))
+    after = before.updated(training_set([31]), [4])
+    assert after.spaces[0].axes is before.spaces[0].axes
+    assert [after.score(Sample.of(walk(each, 9))).best for each in (5, 31)] == [5, 31]
+    assert 4 not in after.people
 
 
 def test_a_newcomer_needs_no_refit_until_a_tenth_has_changed(gallery, crowd):

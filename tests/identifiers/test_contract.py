@@ -36,6 +36,15 @@ def test_a_new_walk_ranks_its_walker_first(method):
 
 
 @every_method
+def test_ranking_many_gives_the_scores_of_each(method):
+    model, probes = fitted(method), [Sample.of(walk(person, take=9)) for person in PEOPLE]
+    ranked = model.rank(probes * 10)
+    for scores, probe in zip(ranked, probes * 10, strict=True):
+        np.testing.assert_allclose(scores.values, model.score(probe).values, atol=1e-4)
+    assert model.rank([]) == []
+
+
+@every_method
 def test_a_stored_model_scores_the_same(method):
     arrays = to_arrays(fitted(method))
     assert not any(array.dtype.hasobject for array in arrays.values())

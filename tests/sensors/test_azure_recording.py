@@ -1,3 +1,4 @@
+import multiprocessing
 import sys
 import time
 from contextlib import closing
@@ -8,6 +9,7 @@ import pytest
 import stature
 from stature.errors import FileError
 from stature.formats import find_files, limits, write_csv
+from stature.progress import Cancelled, surrounded_by
 from stature.sensors import Supervisor, open_source
 from stature.skeleton import AZURE
 from stature.skeleton.simulation import Walker
@@ -27,6 +29,21 @@ def test_it_is_read_at_its_own_clock_whatever_its_size(tmp_path, monkeypatch):
     np.testing.assert_allclose(walk.positions, TRACKED.positions[seen], atol=1e-6)
     np.testing.assert_allclose(walk.times, (seen - 1) * 0.033333, atol=1e-6)
     assert "pykinect_azure" not in sys.modules
+
+
+def test_tracking_reports_to_the_work_around_it_which_can_cancel(tmp_path):
+    path, labels = write_mkv(tmp_path / "walk.mkv"), []
+
+    def cancel_soon(step):
+        labels.append(step.label)
+        if len(labels) > 3:
+            raise Cancelled
+
+    with surrounded_by(cancel_soon), pytest.raises(Cancelled):
+        stature.read(path)
+    assert labels[-1] == "Tracking frame 3"
+    assert not multiprocessing.active_children()
+    assert len(stature.read(path)[0]) > 3
 
 
 def test_it_is_tracked_once_unless_it_changes(tmp_path, fake_azure):

@@ -199,7 +199,8 @@ def restore(
 ) -> None:
     """Replace the gallery's content with a backup's."""
     if not yes and file.is_file():
-        typer.confirm(f"Replace {context.obj} with {file}?", abort=True, err=True)
+        question = f"Replace {context.obj} with {file}, and bring back anyone erased since?"
+        typer.confirm(question, abort=True, err=True)
     with Output(as_json) as output:
         previous = restore_backup(context.obj, file, output.progress)
         text = f"Restored {file}"

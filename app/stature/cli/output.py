@@ -3,14 +3,16 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
+from itertools import zip_longest
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from stature.errors import FileError, respell_arguments
 from stature.gallery import Person
-from stature.progress import Step
+from stature.progress import Step, surrounded_by
 
 if TYPE_CHECKING:
     import rich.progress
@@ -39,6 +41,7 @@ class Output(AbstractContextManager["Output"]):
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
         self._failed = False
+        self._held = ExitStack()
         self._bars: rich.progress.Progress | None = None
 
     def row(self, fields: Mapping[str, Any], text: str | None = None) -> None:
@@ -62,15 +65,8 @@ class Output(AbstractContextManager["Output"]):
         """A table for people; JSON output leaves it out."""
         if self.as_json:
             return
-        from rich.console import Console
-        from rich.table import Table
-        from rich.text import Text
-
-        table = Table(*headings, box=None, pad_edge=False)
-        for row in rows:
-            table.add_row(*(Text(str(cell)) for cell in row))
         self.stop_bars()
-        Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+        _print_table([list(headings), *(list(map(str, row)) for row in rows)])
 
     def progress(self, step: Step) -> None:
         """A `Progress` that draws a bar when stderr is a terminal."""
@@ -85,7 +81,12 @@ class Output(AbstractContextManager["Output"]):
             task.fields["figures"] = figures
         self._bars.update(task.id, description=step.label, completed=step.done)
 
+    def __enter__(self) -> "Output":
+        self._held.enter_context(surrounded_by(self.progress))
+        return self
+
     def __exit__(self, kind: type[BaseException] | None, *exception: object) -> None:
+        self._held.close()
         self.stop_bars()
         if self._failed and kind is None:
             raise typer.Exit(1)
@@ -94,6 +95,24 @@ class Output(AbstractContextManager["Output"]):
         if self._bars:
             self._bars.stop()
             self._bars = None
+
+
+def _print_table(lines: list[list[str]]) -> None:
+    """Rich takes a second for 2,000 rows, so it gets only a table that has to be wrapped."""
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip_longest(*lines, fillvalue="")]
+    if sum(widths) + 2 * len(widths) <= get_terminal_size().columns or not sys.stdout.isatty():
+        print(*("  ".join(map(set_cell_size, line, widths)) for line in lines), sep="\n")
+        return
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*lines[0], box=None, pad_edge=False)
+    for line in lines[1:]:
+        table.add_row(*map(Text, line))
+    Console().print(table)
 
 
 def _start_bar() -> "rich.progress.Progress":

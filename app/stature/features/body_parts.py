@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from stature.arrays import Floats
-from stature.features.measures import MEASURE_BONES, MEASURE_NAMES
+from stature.features.measures import MEASURE_BONES, MEASURE_NAMES, everyday_name
 from stature.skeleton import Bone, Joint, Recording, Skeleton
 
 
@@ -41,8 +41,8 @@ class BodyPart:
         return [MEASURE_NAMES.index(name) for name in self.measures]
 
 
-def _paired(name: str, limb: str | None = None) -> BodyPart:
-    return BodyPart(name, (f"left {limb or name}", f"right {limb or name}"))
+def _paired(limb: str) -> BodyPart:
+    return BodyPart(everyday_name(limb), (f"left {limb}", f"right {limb}"))
 
 
 BODY_PARTS = (
@@ -54,7 +54,7 @@ BODY_PARTS = (
     _paired("hand"),
     BodyPart("hip width", ("hip width",)),
     _paired("thigh"),
-    _paired("shin", "shank"),
+    _paired("shank"),
     _paired("foot"),
 )
 

@@ -50,6 +50,11 @@ MEASURE_BONES: tuple[tuple[Bone, ...], ...] = (
 """What each measure is made of."""
 
 
+def everyday_name(name: str) -> str:
+    """A measure's name for the screen. Tables keep the anatomists' word."""
+    return name.replace("shank", "shin")
+
+
 def measure_frames(recording: Recording) -> Floats:
     """The measures in each frame, shape (frames, 25): metres, and NaN where a joint is missing."""
     spans = np.full((len(recording), len(_SPANS)), np.nan)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from stature.errors import StatureError
 from stature.log import explain_error
-from stature.progress import Cancelled, Progress, Step
+from stature.progress import Cancelled, Progress, Step, surrounded_by
 
 T = TypeVar("T")
 
@@ -77,7 +77,7 @@ class Jobs(QObject):
             return job
         self.abandon(job.slot)
         self.running.append(job)
-        future = (self._queue if job.in_order else self._pool).submit(job.work, self._reporter(job))
+        future = (self._queue if job.in_order else self._pool).submit(self._run, job)
         future.add_done_callback(lambda _: self._finished.emit(job, future))
         if job.title:
             self.changed.emit()
@@ -95,6 +95,10 @@ class Jobs(QObject):
             job.abandon()
         self._pool.shutdown()
         self._queue.shutdown()
+
+    def _run(self, job: Job[T]) -> T:
+        with surrounded_by(progress := self._reporter(job)):
+            return job.work(progress)
 
     def _reporter(self, job: Job[Any]) -> Progress:
         last = 0.0

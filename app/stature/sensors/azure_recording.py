@@ -16,6 +16,7 @@ from stature.formats.capture import NO_BODY, Bodies
 from stature.formats.files import blamed_on
 from stature.formats.options import Units, UpAxis
 from stature.formats.videos import VideoReader
+from stature.progress import Step, surrounding_progress
 from stature.sensors.azure import track_recording
 from stature.sensors.process import ProcessSource
 from stature.sensors.replay import PAUSE_SECONDS, empty_room
@@ -102,9 +103,12 @@ def _capture(path: Path, version: object) -> Capture:
     """Kept, since tracking takes minutes, and the window reads a file to show it and to use it."""
     ids: dict[str, int] = {}
     codes, times, positions, states, empty = [], [], [], [], 0
+    progress = surrounding_progress()
+    progress(Step("Starting the body tracker"))
     with AzureRecording(path, paced=False) as recording, closing(recording.frames()) as frames:
         for number, frame in enumerate(frames, 1):
             limits.check_count(number, limits.MAX_FRAMES, "frames or more")
+            progress(Step(f"Tracking frame {number:,}"))
             empty += not frame.bodies
             for body in frame.bodies:
                 codes.append(ids.setdefault(body.id, len(ids)))

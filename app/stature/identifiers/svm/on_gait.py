@@ -19,8 +19,6 @@ from stature.progress import Progress, Step, silent
 _USUAL_HEIGHT_METRES = (1.346, 1.905)
 """The paper's 4 ft 5 in to 6 ft 3 in. A half cycle outside it counts as noise."""
 _MOST_STEPS_EACH = 200
-_TOLERANCE = 0.03
-"""Of the margin. Only a vote's sign counts, and libsvm's 0.001 takes twice the iterations."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +119,7 @@ class GaitFusion(PairwiseIdentifier):
         return GaitFusionModel(
             data.people,
             scaler,
-            Machine.fit(SVC(C=self.c, gamma=self.gamma, tol=_TOLERANCE), rows, classes),
+            Machine.fit(SVC(C=self.c, gamma=self.gamma), rows, classes),
             walkers,
             centres,
             clusters,

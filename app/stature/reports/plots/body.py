@@ -4,11 +4,11 @@ import numpy as np
 
 from stature.arrays import Floats
 from stature.features.links import LINK_NAMES
-from stature.features.measures import MEASURE_NAMES
+from stature.features.measures import MEASURE_NAMES, everyday_name
 from stature.reports.colours import translucent
 from stature.reports.plots.canvas import Canvas
 
-_NAMES = [name.capitalize() for name in MEASURE_NAMES]
+_NAMES = [everyday_name(name).capitalize() for name in MEASURE_NAMES]
 
 
 def draw_measures_in_gallery(canvas: Canvas, shown: Floats, own: Floats, everyone: Floats) -> None:
@@ -38,7 +38,7 @@ def draw_measures_in_gallery(canvas: Canvas, shown: Floats, own: Floats, everyon
 def draw_link_correlation(canvas: Canvas, correlation: Floats, weights: Floats) -> None:
     """How the 14 links' lengths go together over people, (14, 14), and the weights that follow."""
     canvas.describe("Correlation between links, and each one's weight", grid="")
-    rows = zip(LINK_NAMES, weights, strict=True)
+    rows = zip(map(everyday_name, LINK_NAMES), weights, strict=True)
     canvas.name_rows(
         [
             f"{name.capitalize()} {weight:.1%}  {row:>2}"

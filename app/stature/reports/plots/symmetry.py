@@ -3,13 +3,13 @@
 import numpy as np
 
 from stature.arrays import Floats
-from stature.features.measures import LEFT_LIMBS, LIMB_PARTS, RIGHT_LIMBS
+from stature.features.measures import LEFT_LIMBS, LIMB_PARTS, RIGHT_LIMBS, everyday_name
 from stature.features.symmetry import Symmetry
 from stature.reports.colours import translucent
 from stature.reports.plots.canvas import Canvas
 
 _PAIRS = np.arange(len(LIMB_PARTS))
-_PAIR_NAMES = [part.capitalize() for part in LIMB_PARTS]
+_PAIR_NAMES = [everyday_name(part).capitalize() for part in LIMB_PARTS]
 _MOST_POINTS = 1500
 
 
