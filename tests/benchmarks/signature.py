@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise, product
+from unittest.mock import patch
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from stature.features.signature import SIGNATURE
 from stature.gallery.records.identification import NEAR_MISS_CHANCE
 from stature.identifiers import VERIFIER, Strictness, TrainingSet, make_verifier, rank_then_decide
 from stature.identifiers.audit import doubt_about, find_look_alikes, find_misfits
+from stature.identifiers.signature import comparison
 from stature.skeleton import OPENNI
 from stature.skeleton.simulation import Walker
 from tests.benchmarks.protocols import (
@@ -405,6 +407,17 @@ def updating():
         show(f"the newcomers' 3 s clips, {how}", OpenSetRates(made))
 
 
+def shortlist():
+    """No real set is large enough to need one, so here it is cut to a tenth of the gallery."""
+    for size in (160, 16):
+        with patch.object(comparison, "SHORTLIST", size):
+            rank(f"kgbd-160, 3 s, {size} on the shortlist", kgbd_folds(), probes=clips(3))
+    for size in (40, 4):
+        with patch.object(comparison, "SHORTLIST", size):
+            rounds = same_visit(unseen_kgbd(), 40, 10)
+            name(f"40 enrolled, 3 s, {size} on the shortlist", rounds, probes=clips(3, every=2))
+
+
 def milliseconds(work, repeats):
     """The median processor time, which other programs disturb less than the clock."""
     times = []
@@ -443,7 +456,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(changes, rooms, shipped, kgbd, conditions, development),
-        *(ranking, encoder, chances, learning, doubts, updating, speed),
+        *(ranking, encoder, chances, learning, doubts, updating, shortlist, speed),
     )
 }
 

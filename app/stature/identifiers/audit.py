@@ -1,13 +1,10 @@
 """Auditing a gallery for mislabelled walks and for people who are enrolled twice."""
 
-import math
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from stature.arrays import Integers
 from stature.features import Sample
 from stature.identifiers.decision import Strictness
 from stature.identifiers.protocol import Evidence, TrainingSet
@@ -76,12 +73,24 @@ def find_misfits(
     without it. People with a single walk are not tested.
 
     Args:
-        fitted: A model that knows these people. It clears the walks that plainly fit.
+        fitted: A model that knows these people. It clears the walks that plainly fit, and a fold
+            that has no others is not fitted.
     """
-    folds = _folds(data, fitted)
-    groups = [np.flatnonzero(folds == fold).tolist() for fold in np.unique(folds[folds >= 0])]
     progress(Step("Checking recordings"))
-    found = in_threads(partial(_misfits_among, data, verifier), groups)
+    classes = data.classes
+    folds = np.empty_like(classes)
+    folds[np.argsort(classes, kind="stable")] = np.arange(len(classes)) % _FOLDS
+    folds[np.bincount(classes)[classes] == 1] = -1
+    is_suspect = folds >= 0
+    if len(classes) >= _FEWEST_TO_SCREEN:
+        is_suspect &= ~fitted.fit_plainly(data)
+
+    def misfits_in(fold: int) -> list[Misfit]:
+        model = verifier.fit(data.without(np.flatnonzero(folds == fold).tolist()))
+        tested = np.flatnonzero(is_suspect & (folds == fold)).tolist()
+        return [misfit for at in tested if (misfit := _misfit(data, at, model))]
+
+    found = in_threads(misfits_in, np.unique(folds[is_suspect]).tolist())
     return sorted(chain(*found), key=lambda misfit: -misfit.severity)
 
 
@@ -113,29 +122,13 @@ def find_look_alikes(model: VerifierModel) -> list[LookAlikes]:
     return sorted(found, key=lambda pair: -pair.similarity)
 
 
-def _folds(data: TrainingSet, fitted: VerifierModel) -> Integers:
-    """In which fit each walk is held out; -1 for one that needs no test."""
-    classes = data.classes
-    is_suspect = np.bincount(classes)[classes] > 1
-    if len(classes) >= _FEWEST_TO_SCREEN:
-        is_suspect &= ~fitted.fit_plainly(data)
-    by_person = np.argsort(classes, kind="stable")
-    suspects, folds = by_person[is_suspect[by_person]], np.full(len(classes), -1)
-    # A few suspects share a fit, unless they are one person's, whose template would suffer.
-    needed = np.bincount(classes[suspects]).max(initial=1), _FOLDS * is_suspect.mean()
-    folds[suspects] = np.arange(len(suspects)) % min(math.ceil(max(needed)), _FOLDS)
-    return folds
-
-
-def _misfits_among(data: TrainingSet, verifier: Verifier, held_out: list[int]) -> list[Misfit]:
-    model, misfits = verifier.fit(data.without(held_out)), []
-    for position in held_out:
-        evidence, person = model.weigh(data.samples[position]), int(data.labels[position])
-        if doubt := _doubt(evidence, person, model):
-            ratios = evidence.log_ratios
-            severity = float(ratios.max() - ratios[model.index_of(person)])
-            misfits.append(Misfit(position, doubt, int(model.people[ratios.argmax()]), severity))
-    return misfits
+def _misfit(data: TrainingSet, position: int, model: VerifierModel) -> Misfit | None:
+    evidence, person = model.weigh(data.samples[position]), int(data.labels[position])
+    if not (doubt := _doubt(evidence, person, model)):
+        return None
+    ratios = evidence.log_ratios
+    severity = float(ratios.max() - ratios[model.index_of(person)])
+    return Misfit(position, doubt, int(model.people[ratios.argmax()]), severity)
 
 
 def _doubt(evidence: Evidence, person: int, model: VerifierModel) -> Doubt | None:
