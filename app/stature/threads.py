@@ -5,19 +5,30 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from stature.progress import Progress, counted, silent
+
 Item = TypeVar("Item")
 T = TypeVar("T")
 
 _most_threads = 4
 
 
-def in_threads(function: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
-    """The results in order. The first error is raised, and what has not begun is dropped."""
+def in_threads(
+    function: Callable[[Item], T],
+    items: Sequence[Item],
+    label: str = "",
+    progress: Progress = silent,
+) -> list[T]:
+    """The results in order. After an error, or a cancellation, no further item is begun."""
     threads = min(os.cpu_count() or 1, _most_threads, len(items))
     if threads < 2:
-        return list(map(function, items))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))
+        return list(map(function, counted(items, label, progress)))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        pending = [pool.submit(function, item) for item in items]
+        return [each.result() for each in counted(pending, label, progress)]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def keep_to_one_thread() -> None:

@@ -292,11 +292,18 @@ def test_a_table_of_many_blocks(tmp_path, monkeypatch, write):
 
 
 @pytest.mark.parametrize("block_bytes", [5000, 10**7])
-def test_a_last_joint_that_only_says_nan_keeps_its_columns(tmp_path, monkeypatch, block_bytes):
+@pytest.mark.parametrize("nothing", ["NaN", "", "-nan(ind)"])
+def test_last_columns_without_values(tmp_path, monkeypatch, block_bytes, nothing):
     monkeypatch.setattr("stature.formats.readers.tables.cells._BLOCK_BYTES", block_bytes)
     header, *rows = wide(walk())
-    [recording] = read(tmp_path, [header, *([*row[:-3], "NaN", "NaN", "NaN"] for row in rows)])
+    [recording] = read(tmp_path, [header, *([*row[:-3], *[nothing] * 3] for row in rows)])
     assert np.allclose(recording.positions, walk().positions[:, :-1], atol=1e-4)
+    assert_same_walk(read(tmp_path, [header, *([*row, nothing] for row in rows)]), walk())
+
+
+def test_an_untitled_last_joint_that_says_nan_keeps_its_place(tmp_path):
+    [recording] = read(tmp_path, [[*numbers(each[:-1]), *["nan"] * 3] for each in walk().positions])
+    assert recording.skeleton.joints == KINECT_V2.joints[:-1]
 
 
 def test_a_few_joints_whose_negatives_are_in_brackets(tmp_path):

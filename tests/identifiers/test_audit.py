@@ -53,6 +53,14 @@ def test_a_glance_clears_most_walks_but_not_those_that_the_model_learned_wrongly
     assert plain.mean() > 0.75
 
 
+@pytest.mark.parametrize("erased", [1, 6])
+def test_a_glance_clears_nobody_who_was_erased_meanwhile(erased):
+    data, model = training_set(PEOPLE), fit().updated(None, [erased])
+    plain = model.fit_plainly(data)
+    assert plain.any()
+    assert not plain[data.labels == erased].any()
+
+
 def test_single_walks_have_nothing_to_disagree_with():
     assert misfits(training_set(PEOPLE, takes=(1,))) == []
 

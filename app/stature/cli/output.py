@@ -103,7 +103,9 @@ def _print_table(lines: list[list[str]]) -> None:
 
     widths = [max(map(cell_len, column)) for column in zip_longest(*lines, fillvalue="")]
     if sum(widths) + 2 * len(widths) <= get_terminal_size().columns or not sys.stdout.isatty():
-        print(*("  ".join(map(set_cell_size, line, widths)) for line in lines), sep="\n")
+        heading, *rows = ("  ".join(map(set_cell_size, line, widths)) for line in lines)
+        typer.secho(heading, bold=True)
+        print(*rows, sep="\n", end="\n" * bool(rows))
         return
     from rich.console import Console
     from rich.table import Table

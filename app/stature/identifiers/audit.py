@@ -9,7 +9,7 @@ from stature.features import Sample
 from stature.identifiers.decision import Strictness
 from stature.identifiers.protocol import Evidence, TrainingSet
 from stature.identifiers.verifier import Verifier, VerifierModel
-from stature.progress import Progress, Step, silent
+from stature.progress import Progress, silent
 from stature.threads import in_threads
 
 _FOLDS = 4
@@ -73,10 +73,9 @@ def find_misfits(
     without it. People with a single walk are not tested.
 
     Args:
-        fitted: A model that knows these people. It clears the walks that plainly fit, and a fold
-            that has no others is not fitted.
+        fitted: The gallery's model. It clears the walks that plainly fit, and a fold that has
+            no others needs no fit.
     """
-    progress(Step("Checking recordings"))
     classes = data.classes
     folds = np.empty_like(classes)
     folds[np.argsort(classes, kind="stable")] = np.arange(len(classes)) % _FOLDS
@@ -90,7 +89,8 @@ def find_misfits(
         tested = np.flatnonzero(is_suspect & (folds == fold)).tolist()
         return [misfit for at in tested if (misfit := _misfit(data, at, model))]
 
-    found = in_threads(misfits_in, np.unique(folds[is_suspect]).tolist())
+    needed = np.unique(folds[is_suspect]).tolist()
+    found = in_threads(misfits_in, needed, "Checking recordings", progress)
     return sorted(chain(*found), key=lambda misfit: -misfit.severity)
 
 

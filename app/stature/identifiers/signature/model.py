@@ -90,9 +90,10 @@ class SignatureModel(VerifierModel):
         ]
 
     def fit_plainly(self, data: TrainingSet) -> Mask:
-        """By their means alone: no blocks are pooled, so thousands take one matrix product."""
+        """By their means alone, with no blocks pooled. Nobody fits whom the model does not know."""
         means = data.stack(SIGNATURE, "mean").astype(np.float32, copy=False)
-        own, classes = np.searchsorted(self.people, data.labels), data.classes
+        own = np.minimum(np.searchsorted(self.people, data.labels), len(self.people) - 1)
+        is_known, classes = self.people[own] == data.labels, data.classes
         others = np.maximum(np.bincount(classes)[classes, None] - 1, 1).astype(np.float32)
 
         def of_their_other_walks(rows: Floats) -> Floats:
@@ -109,7 +110,8 @@ class SignatureModel(VerifierModel):
 
         sizes = means[:, self.bones].sum(axis=1, keepdims=True)
         is_of_size = np.abs(of_their_other_walks(sizes) / sizes - 1)[:, 0] <= _SIZE_TOLERANCE
-        return np.asarray(is_of_size & np.all(in_threads(fit_in, range(len(self.spaces))), axis=0))
+        fits = in_threads(fit_in, range(len(self.spaces)))
+        return np.asarray(np.all([is_known, is_of_size, *fits], axis=0))
 
     def similarities_between(self) -> Floats:
         """Z-normed similarities between templates, shape (people, people).

@@ -25,7 +25,7 @@ class Cells(NamedTuple):
     """A table's values.
 
     Attributes:
-        blank_rows: Those whose last cell is empty, which is more than that it says NaN.
+        blank_rows: Those with no value, not even NaN, in the last column that usually has one.
         gappy: The columns that lack a value in some row.
     """
 

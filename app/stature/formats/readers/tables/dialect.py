@@ -109,13 +109,6 @@ class CsvDialect:
         """The last column that usually holds a value."""
         return next(at for at in reversed(range(self.width)) if self.kinds[at] is not Kind.MISSING)
 
-    @property
-    def last_written(self) -> int:
-        """The same, or the last that says NaN, as that of a joint which is never seen may."""
-        later = range(self.last_filled, self.width)
-        nans = (at for at in later if any("nan" in row[at].lower() for row in self.sample))
-        return max(nans, default=self.last_filled)
-
     @cached_property
     def decimal_comma(self) -> bool:
         if "," not in self._sample_text:

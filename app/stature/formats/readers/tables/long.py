@@ -26,7 +26,7 @@ from stature.formats.conventions import anatomy
 from stature.formats.conventions.fitting import least_misfits
 from stature.formats.conventions.naming import joint_counts
 from stature.formats.options import AUTOMATIC, ReadOptions
-from stature.formats.readers.tables.columns import Column, factorise
+from stature.formats.readers.tables.columns import factorise
 from stature.formats.readers.tables.context import Context
 from stature.formats.readers.tables.dialect import NARROWEST_WIDE_TABLE
 from stature.formats.readers.tables.table import TextTable
@@ -151,7 +151,7 @@ def _joints(context: Context, options: ReadOptions) -> list[RowJoints]:
     """The joint of each row: by name, by number, or else by its turn in each possible cycle."""
     table = context.table
     for column in _name_columns(table):
-        spellings, codes = _factorise_cycle(table.columns[column])
+        spellings, codes = _factorise_cycle(pl.Series(table.columns[column]))
         spelt = [joint_name(str(spelling)) for spelling in spellings]
         names = tuple(dict.fromkeys(filter(None, spelt)))
         recoded = np.array([names.index(name) if name else -1 for name in [*spelt, None]], np.int8)
@@ -192,9 +192,8 @@ def _comes_round(numbers: Floats, rows: int) -> bool:
     return bool(count >= _FEWEST_NUMBERED and is_cycle and np.mean(np.diff(numbers) != 0) > 0.9)
 
 
-def _factorise_cycle(names: Column) -> tuple[list[str | float], Integers]:
+def _factorise_cycle(names: pl.Series) -> tuple[list[str | float], Integers]:
     """As `factorise`, but far quicker where the same names come round in the same order."""
-    assert isinstance(names, pl.Series)
     head = names.head(_MOST_JOINTS + 1).to_list()
     if head[0] in head[1:]:
         period = head.index(head[0], 1)

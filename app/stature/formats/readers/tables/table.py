@@ -55,7 +55,7 @@ class TextTable:
     Attributes:
         header: The cells of each line above the data.
         sample: The cells of some typical rows.
-        blank_rows: Which end in an empty cell, shape (rows,).
+        blank_rows: See `Cells`.
         cut_short: Whether the text ended in the middle of a row, which was left out.
         frame_rate: The rate that a line above the data states.
         summary_rows: How many rows of totals or averages were left out.
@@ -133,10 +133,10 @@ def parse_table(text: bytes) -> TextTable:
     columns, blank_rows, gappy = read_cells(text, range(start, end), dialect, header)
     if not len(blank_rows):
         raise StatureError(_NO_WHOLE_ROW)
-    gaps = {at: are_missing(columns[at]).mean() for at in gappy}
-    if any(_NOTABLE_GAPS < share < 1 for share in gaps.values()):
+    if any(_NOTABLE_GAPS < are_missing(columns[at]).mean() < 1 for at in gappy):
         check_spelling_throughout(text, dialect)
-    while gaps.get(len(columns) - 1) == 1 and len(columns) > dialect.last_written + 1:
+    meant = _columns_meant(dialect, header)
+    while len(columns) > meant and are_missing(columns[-1]).all():
         columns.pop()
 
     sample = [row[: len(columns)] for row in dialect.sample]
@@ -172,6 +172,18 @@ def parse_tables(texts: Iterable[bytes], model: bytes) -> TextTable:
         sample=[row[1:] for row in table.sample],
         files=table.numbers(0),
     )
+
+
+def _columns_meant(dialect: CsvDialect, header: list[list[str]]) -> int:
+    """Without trailing separators, but with a last joint that is never seen and has no values."""
+    filled = dialect.last_filled + 1
+    titled = [len(row) for row in header if filled <= len(row) <= dialect.width]
+    says_nan = [
+        at + 1
+        for at in range(filled, dialect.width)
+        if any(row[at].lower().lstrip("+-") == "nan" for row in dialect.sample)
+    ]
+    return max(titled or says_nan, default=filled)
 
 
 def _stated_rate(above: list[str]) -> float | None:
