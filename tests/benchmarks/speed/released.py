@@ -3,10 +3,13 @@
 import io
 import os
 import re
+import sqlite3
+import statistics
 import subprocess
 import sys
 import tarfile
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from tests.benchmarks.speed.commands import STATURE
 RELEASED = "48f4473"
 ROOT = Path(__file__).parents[3]
 RECOGNISED = re.compile(r"enrol a new person and recognise them +(\d+) ms")
+MISFILE = "UPDATE recordings SET person_id = person_id + 1 WHERE id % 499 = 7 AND id < 9900"
 
 
 @dataclass
@@ -60,16 +64,29 @@ def compare_all(kgbd, many_walks, scratch):
     # The side that goes first must not fetch the libraries from the disk for both.
     subprocess.run([sys.executable, "-c", "import polars, sklearn.svm"], check=True)
 
-    def show(title, work, *arguments):
-        ours, theirs = (work(side, *arguments) for side in sides)
+    def show(title, work, *arguments, runs=1):
+        """`{}` in an argument is the number of the run."""
+        times = [
+            [work(side, *(_numbered(each, run) for each in arguments)) for side in sides]
+            for run in range(runs)
+        ]
+        ours, theirs = map(statistics.median, zip(*times, strict=True))
         print(f"{title:36} {ours:6.2f} s against {theirs:6.2f} s", end="")
         print(f": {theirs / ours:.2f} times as fast", flush=True)
 
     run, last = Checkout.seconds_for, max(many_walks.iterdir()).name
-    show("KGBD: enroll", run, "kgbd.db", "enroll", kgbd)
-    show("KGBD: train svm-fcm", run, "kgbd.db", "train", "--method", "svm-fcm")
+    show("KGBD: enroll", run, "kgbd-{}.db", "enroll", kgbd, runs=3)
+    show("KGBD: train svm-fcm", run, "kgbd-{}.db", "train", "--method", "svm-fcm", runs=3)
     show("2,000 people: enroll", run, "large.db", "enroll", many_walks)
-    show("2,000 people: check", run, "large.db", "check")
+    show("2,000 people: check", run, "large.db", "check", runs=3)
     show("2,000 people: save to recognised", Checkout.seconds_to_recognise, "large.db", many_walks)
     show("2,000 people: erase", run, "large.db", "erase", last, "--yes")
     show("2,000 people: evaluate", run, "large.db", "evaluate", many_walks)
+    for side in sides:
+        with closing(sqlite3.connect(side.scratch / "large.db")) as gallery, gallery:
+            gallery.execute(MISFILE)
+    show("2,000 people: check, 20 misfiled", run, "large.db", "check", runs=3)
+
+
+def _numbered(argument, run):
+    return argument.format(run) if isinstance(argument, str) else argument

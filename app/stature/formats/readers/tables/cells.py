@@ -15,7 +15,7 @@ from stature.formats.readers.tables.columns import Column
 from stature.formats.readers.tables.dialect import NUMERIC, CsvDialect, Kind, kind_of, split
 from stature.formats.spellings import Field, parse_label
 
-_BLOCK_BYTES = 2_000_000
+_BLOCK_BYTES = 1_000_000
 _CELL_BREAK = "\x1f"
 _WORDY_KINDS = (Kind.TEXT, Kind.TRIPLE)
 _ID_FIELDS = (Field.BODY, Field.SENSOR)
