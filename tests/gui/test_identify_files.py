@@ -3,6 +3,8 @@ import numpy as np
 from stature.gallery.storage.preferences import load_preferences
 from stature.gallery.storage.result_search import find_results
 from stature.gallery.storage.results import load_results
+from stature.gui.identify.method_picker import MethodPicker
+from stature.identifiers import METHODS
 from tests.formats.test_misreads import zip_with
 from tests.simulated import walk, walk_file
 
@@ -52,3 +54,14 @@ def test_a_zip_from_windows_asks_how_its_names_are_spelt(start, tmp_path):
         ["How are the names in walks.zip spelt?"],
         "João",
     )
+
+
+def test_opening_the_list_of_methods_offers_all_and_keeps_the_choice(qtbot):
+    picker = MethodPicker("Method")
+    qtbot.addWidget(picker)
+    picker.choose("knn")
+    picker.showPopup()
+    picker.hidePopup()
+    assert (picker.count(), picker.value) == (len(METHODS), "knn")
+    picker.choose("svm")
+    assert (picker.count(), picker.value) == (len(METHODS), "svm")

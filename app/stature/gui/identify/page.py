@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent
 
 from stature.gui.identify.from_files import FileIdentification
+from stature.gui.identify.method_picker import MethodPicker
 from stature.gui.page import Page
-from stature.gui.widgets.controls import Button, Picker, Switch, check_box
+from stature.gui.widgets.controls import Button, Switch, check_box
 from stature.gui.widgets.layouts import STRETCH, stack
 from stature.gui.widgets.text import label
 from stature.gui.workspace import Workspace
-from stature.identifiers import METHODS
 
 if TYPE_CHECKING:
     from stature.gui.identify.from_sensor import LiveIdentification
@@ -25,11 +25,7 @@ class IdentifyPage(Page):
         super().__init__(workspace)
         self.files = FileIdentification(workspace)
         self.view = Switch(["Live", "From files"])
-        self.method = Picker(
-            [(f"{name}: {each.title}", name) for name, each in METHODS.items()],
-            "The method to use on this page, until the window is closed",
-        )
-        self.method.ignore_stray_input()
+        self.method = MethodPicker("The method to use on this page, until the window is closed")
         self.activate_button = Button(
             "Make it the default",
             lambda: workspace.prefer(method=self.method.value),

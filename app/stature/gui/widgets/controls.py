@@ -114,7 +114,7 @@ class Picker(QComboBox, Generic[T]):
         self.clear()
         self.addItems([title for title, _ in entries])
         for value in chosen:
-            self.choose(value)
+            Picker.choose(self, value)
 
     @property
     def value(self) -> T:
