@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
+from statistics import fmean
 from time import perf_counter
 
 from stature.child import run_in_child
@@ -17,12 +18,13 @@ from stature.identifiers.settings import Value, configure, list_settings
 from stature.plugins import PluginError
 from stature.progress import Progress, Step, counted, silent
 from stature.skeleton.quality import is_identifiable
+from stature.threads import in_threads
 
 
 @dataclass(frozen=True)
 class _Fitted:
     identifier: Identifier
-    models: list[Model]
+    models: Sequence[Model]
     seconds: float
 
 
@@ -106,17 +108,44 @@ def _fit_all(
 ) -> list[_Fitted | Failure]:
     fits: list[_Fitted | Failure] = []
     for turn, identifier in enumerate(identifiers):
-        models, start = [], perf_counter()
+        steps = [
+            Step(
+                f"Training {identifier.name}, fold {fold + 1} of {len(folds)}",
+                turn * len(folds) + fold,
+                len(identifiers) * len(folds),
+            )
+            for fold in range(len(folds))
+        ]
         try:
-            for fold, data in enumerate(folds):
-                label = f"Training {identifier.name}, fold {fold + 1} of {len(folds)}"
-                step = Step(label, turn * len(folds) + fold, len(identifiers) * len(folds))
-                progress(step)
-                with METHODS.blame(identifier.name):
-                    models.append(identifier.fit(data, seed, partial(_report_as, step, progress)))
-            fits.append(_Fitted(identifier, models, (perf_counter() - start) / len(folds)))
+            with METHODS.blame(identifier.name):
+                models, seconds = zip(
+                    *_fit_folds(identifier, folds, seed, steps, progress), strict=True
+                )
+            fits.append(_Fitted(identifier, models, fmean(seconds)))
         except StatureError as error:
             fits.append(Failure(identifier, str(error)))
+    return fits
+
+
+def _fit_folds(
+    identifier: Identifier,
+    folds: Sequence[TrainingSet],
+    seed: int,
+    steps: Sequence[Step],
+    progress: Progress,
+) -> list[tuple[Model, float]]:
+    """Each fold's model, and the seconds that it took."""
+
+    def timed(data: TrainingSet, report: Progress = silent) -> tuple[Model, float]:
+        start = perf_counter()
+        return identifier.fit(data, seed, report), perf_counter() - start
+
+    if identifier.is_thread_safe:
+        return in_threads(timed, folds, progress=lambda count: progress(steps[count.done]))
+    fits = []
+    for data, step in zip(folds, steps, strict=True):
+        progress(step)
+        fits.append(timed(data, partial(_report_as, step, progress)))
     return fits
 
 

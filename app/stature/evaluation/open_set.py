@@ -24,6 +24,7 @@ from stature.identifiers import (
     rank_then_decide,
 )
 from stature.progress import Progress, Step, counted, silent
+from stature.threads import in_threads
 
 ENOUGH_ATTEMPTS = 800
 
@@ -54,6 +55,7 @@ def evaluate_open_set(
     seconds: float | None = None,
     seed: int = 0,
     enough: float = ENOUGH_ATTEMPTS,
+    verifiers: list[VerifierModel] | None = None,
     progress: Progress = silent,
 ) -> OpenSetResult:
     """In each fold, enrol half of the people and let the other half be the strangers.
@@ -64,6 +66,7 @@ def evaluate_open_set(
         seconds: Try only the start of each walk.
         enough: No more galleries are fitted once they give this many attempts. With all of them,
             each tested walk is tried once as an enrolled person's and once as a stranger's.
+        verifiers: An empty list is filled, and spares the next method on this split the fits.
 
     Raises:
         InsufficientDataError: If there are too few people, or the method cannot run on them.
@@ -89,7 +92,9 @@ def evaluate_open_set(
             tests += [(len(galleries), walk) for walk in fold.test]
             samples = [sample.reduced_to(extractors) for sample in data.samples]
             galleries.append(replace(data, samples=samples, faces=faces, held_out=dataset.hashes))
-    verifiers = [verifier.fit(data) for data in counted(galleries, "Enrolling", progress)]
+    verifiers = [] if verifiers is None else verifiers
+    if not verifiers:
+        verifiers += in_threads(verifier.fit, galleries, "Enrolling", progress)
     models: Sequence[Model] = verifiers
     if identifier != verifier.ranker:
         models = _fit_each(identifier, galleries, seed, progress)

@@ -18,7 +18,7 @@ from stature.evaluation.open_set_results import OpenSetResult
 from stature.evaluation.paired import PairedTest
 from stature.evaluation.results import Failure, Result
 from stature.formats.files import natural_order
-from stature.identifiers import METHODS, VERIFIER, Identifier, Strictness, Verifier
+from stature.identifiers import METHODS, VERIFIER, Identifier, Strictness, Verifier, VerifierModel
 from stature.progress import Progress, silent
 from stature.tags import value_of
 
@@ -101,7 +101,7 @@ def run_study(
     outcomes = compare(split, identifiers, seconds=seconds, seed=seed, progress=progress)
     for result in (each for each in outcomes if isinstance(each, Result)):
         _ = result.errors  # sorting millions of scores must not be left to the window's thread
-    open_sets, untested = {}, {}
+    open_sets, untested, verifiers = {}, {}, list[VerifierModel]()
     for identifier, outcome in zip(identifiers, outcomes, strict=True):
         if strictness and isinstance(outcome, Result):
             try:
@@ -115,6 +115,7 @@ def run_study(
                         seed=seed,
                         # Every condition needs its share of the attempts.
                         enough=math.inf if by else ENOUGH_ATTEMPTS,
+                        verifiers=verifiers,
                         progress=progress,
                     )
             except StatureError as error:

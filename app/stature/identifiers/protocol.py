@@ -185,6 +185,8 @@ class Identifier(ABC):
     """Whether fitting takes long or needs heavy imports, and so belongs in a child process."""
     imports: ClassVar[tuple[str, ...]] = ()
     """Those imports, which the child can then load while the features are gathered."""
+    is_thread_safe: ClassVar[bool] = False
+    """Whether several fits may run at once, and gain by it. They then report no progress."""
     weighs_links: ClassVar[bool] = False
     shipped_files: ClassVar[tuple[Path, ...]] = ()
     """Those that `fit` reads. A stored model is out of date when one of them changes."""

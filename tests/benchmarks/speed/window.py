@@ -16,6 +16,7 @@ from stature.formats import find_files, write_csv
 from stature.gallery import open_gallery
 from stature.gui.application import open_main_window
 from stature.skeleton.simulation import Walker
+from stature.tuning import keep_freed_memory, quick_imports
 from stature_db.tables import CandidateRow, ResultRow
 
 RESULTS = 100_000
@@ -74,6 +75,9 @@ def main(path, walks, scratch):
     for take, file in enumerate(newcomer):
         write_csv(Walker.numbered(9999).walk(take, layout=files[0].read()[0].layout), file)
 
+    keep_freed_memory()
+    with quick_imports(qt=True):  # as the command does
+        pass
     watch.window = window = open_main_window(gallery)
     opened = time.monotonic()
     watch.time("the first second", lambda: None, lambda: time.monotonic() > opened + 1)

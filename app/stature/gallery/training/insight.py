@@ -9,7 +9,6 @@ from itertools import zip_longest
 import numpy as np
 
 from stature.arrays import Floats
-from stature.errors import InsufficientDataError
 from stature.features import Sample
 from stature.gallery.records.enrolment import AMPLE_SECONDS, AMPLE_WALKS
 from stature.gallery.records.person import Person
@@ -19,7 +18,7 @@ from stature.gallery.storage.recordings import Member, list_members, list_record
 from stature.gallery.storage.store import GalleryStore
 from stature.gallery.training.cohorts import members_with
 from stature.gallery.training.fitting import ModelState, ModelStatus, current_model
-from stature.identifiers import METHODS, Model
+from stature.identifiers import METHODS, Model, Scores
 from stature.identifiers.closeness import closeness_between
 from stature.progress import Progress, counted, silent
 from stature.words import count_of
@@ -75,10 +74,8 @@ class _Scored:
     taken_for: list[int] = field(default_factory=list)
     insufficient: int = 0
 
-    def add(self, model: Model, sample: Sample, person: int) -> None:
-        try:
-            scores = model.score(sample)
-        except InsufficientDataError:
+    def add(self, scores: Scores | None, person: int) -> None:
+        if scores is None:
             self.insufficient += 1
             return
         self.scores.append(scores.values)
@@ -140,7 +137,8 @@ def _score_walks(
             sample = Sample.of(load_recording(gallery, member.recording_id), skeleton)
             sample.features.update(stored[place].features)
             with METHODS.blame(identifier.name):
-                scored[member.person_id].add(model, sample, member.person_id)
+                [scores] = model.rank([sample])
+            scored[member.person_id].add(scores, member.person_id)
         if time.monotonic() - started > _PATIENCE_SECONDS:
             break
     return scored

@@ -49,6 +49,7 @@ class Signature(Identifier):
     model_type = SignatureModel
     version = 7
     fewest_people = 1
+    is_thread_safe = True
     shipped_files = (PRIOR_FILE,)
 
     prior: bool = setting(True, "Whether to lean on built-in statistics of how people differ")
