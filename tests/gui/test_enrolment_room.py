@@ -144,7 +144,7 @@ def test_a_take_that_ends_out_of_sight(user, show, elsewhere):
     show(walk(40, seconds=200.0))
     audience, shown = open_audience(user), user.window.workspace.presentation
     guided = begin_take(user, "Quentin")
-    user.wait(lambda: guided.recorder.take)
+    user.wait(lambda: guided.recorder.take and tags(audience.stage))
     user.click(elsewhere)
     assert (shown.is_enrolling, tags(audience.stage)) == (True, ["Quentin"])
     user.wait(lambda: guided.steps.currentWidget() is guided.review)
