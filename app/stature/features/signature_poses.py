@@ -7,14 +7,12 @@ from itertools import combinations, product
 
 import numpy as np
 
-from stature.arrays import Floats, Integers
+from stature.arrays import Floats, Integers, cross
 from stature.skeleton import KINECT_V1, Bone, Joint, Side, Skeleton
 from stature.skeleton.joints import both_sides, sided
 
 _SUBSTITUTE_JOINTS = {Joint.SHOULDER_CENTER: Joint.NECK}
 _SIDEWAYS, _AXES = 0, range(3)
-_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).astype(np.float32)
-"""The cross product as a tensor, which is far quicker than `np.cross` on a few frames."""
 _POINTER_METRES = 0.2
 """A direction is given as the tip of a pointer this long, so that every measure is in metres."""
 
@@ -53,7 +51,7 @@ class PoseCode:
         pointers = _unit(self.pointers @ joints)
         up, sideways, bones = pointers[:, 0], pointers[:, 1], pointers[:, 2:]
         sideways = _unit(sideways - up * (sideways * up).sum(axis=0))
-        axes = np.array([sideways, up, np.einsum("ijk,jf,kf->if", _CROSS, sideways, up)])
+        axes = np.array([sideways, up, cross(sideways.T, up.T).T])
         directions = np.einsum("kbf,akf->baf", bones, _POINTER_METRES * axes)
 
         return np.concatenate([distances, directions.reshape(-1, len(positions))])
